@@ -1,0 +1,109 @@
+"""Decode a file with Pillow: upright, at full depth, or with a message that says why not."""
+
+import io
+import os
+import warnings
+from contextlib import nullcontext
+from typing import IO, Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+from PIL import Image, ImageOps, UnidentifiedImageError
+
+from ..checks import MAX_PIXELS, check_size
+
+File = str | os.PathLike[str] | IO[bytes]
+
+_HEIF_BRANDS = (b"ftyphei", b"ftyphev", b"ftypmif1", b"ftypmsf1")
+
+
+class Decoded(NamedTuple):
+    picture: Image.Image  # upright, with its palette and metadata
+    deep: NDArray[Any] | None  # the samples, if they have more than 8 bits
+
+
+def decode(file: File) -> Decoded:
+    """Decode the first picture in a file. Whatever is wrong with it raises ValueError."""
+    if isinstance(file, str | os.PathLike):
+        opened: Any = open(os.path.expanduser(file), "rb")  # noqa: SIM115
+    elif hasattr(file, "read") and not isinstance(file, io.TextIOBase):
+        opened = nullcontext(file if file.seekable() else io.BytesIO(file.read()))
+    else:
+        raise TypeError(
+            f"Expected a path or a binary file, not {type(file).__name__}. "
+            "Wrap bytes in io.BytesIO."
+        )
+    # Pillow warns of faulty metadata, which it skips, and of sizes that we refuse anyway.
+    with opened as stream, warnings.catch_warnings(action="ignore"):
+        picture = _open(stream)
+        check_size(picture.height, picture.width)
+        try:
+            low_bytes = _low_bytes(picture, stream)
+            ImageOps.exif_transpose(picture, in_place=True)
+        except Exception as error:  # each of Pillow's decoders fails in its own way
+            raise _damaged(error) from error
+    if low_bytes is not None:
+        return Decoded(picture, np.asarray(picture).astype(np.uint16) << 8 | low_bytes)
+    return Decoded(picture, np.asarray(picture) if picture.mode[0] in "IF" else None)
+
+
+def _open(stream: IO[bytes]) -> Image.Image:
+    """Read the header only."""
+    stream.seek(0)
+    start = stream.read(16)
+    heif_unread = start[4:].startswith(_HEIF_BRANDS) and not _enable_heif()
+    try:
+        return Image.open(stream)
+    except Image.DecompressionBombError as error:
+        raise ValueError(
+            f"The picture is over the limit of {MAX_PIXELS // 10**6} megapixels. "
+            "Shrink or crop it first."
+        ) from error
+    except UnidentifiedImageError:
+        if heif_unread:
+            raise ValueError(
+                "This is a HEIC file, which needs the pillow-heif package: run "
+                '`pip install ".[heic]"` in the segcore folder, or export the photo as JPEG.'
+            ) from None
+        cause = "is not an image, is damaged, or is in a format that Pillow cannot read"
+        raise ValueError(
+            f"The file {cause if start else 'is empty'}. PNG, JPEG, TIFF, WebP and AVIF work."
+        ) from None
+    except Exception as error:
+        raise _damaged(error) from error
+
+
+def _damaged(error: Exception) -> ValueError:
+    return ValueError(f"The image file is truncated or damaged ({str(error).strip()}).")
+
+
+def _enable_heif() -> bool:
+    try:
+        from pillow_heif import register_heif_opener
+    except ImportError:
+        return False
+    register_heif_opener()
+    return True
+
+
+def _low_bytes(picture: Any, stream: IO[bytes]) -> NDArray[np.uint8] | None:
+    """The low bytes of 16-bit colour, which Pillow drops although a dim picture lives in them.
+
+    Decoding once more with the byte order reversed makes Pillow keep these instead.
+    """
+    if picture.format not in ("PNG", "TIFF") or picture.mode not in ("RGB", "RGBA"):
+        return None
+    arguments = picture.tile[0].args
+    layout = arguments if picture.format == "PNG" else arguments[0]
+    channels, _, byte_order = layout.partition(";16")
+    if not byte_order or channels not in ("RGB", "RGBA", "RGBX", "LA"):
+        return None
+    # Grey with alpha has no reversed layout, but its four bytes can pass for RGBA.
+    reverse = "RGBA" if channels == "LA" else f"{channels};16{'L' if byte_order == 'B' else 'B'}"
+    again: Any = Image.open(stream)
+    again.tile = [
+        tile._replace(args=reverse if picture.format == "PNG" else (reverse, *tile.args[1:]))
+        for tile in again.tile
+    ]
+    ImageOps.exif_transpose(again, in_place=True)
+    return np.asarray(again)[..., [1, 1, 1, 3] if channels == "LA" else slice(None)]
