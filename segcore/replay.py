@@ -1,0 +1,53 @@
+"""The two papers' methods as films: (frames, h, w) label ids at working size, 0 = not yet."""
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from segcore import scale
+from segcore.checks import as_rgb8, check_seeds
+from segcore.features import pixel_features
+from segcore.marching import march
+from segcore.methods.graph_cut import GraphCut
+from segcore.potentials import mixture_potential
+from segcore.propagation import propagate
+from segcore.segmenter import number_seeds
+
+
+def growing_fronts(
+    image: ArrayLike, seeds: ArrayLike, frames: int = 40, features: str = "color"
+) -> np.ndarray:
+    """Fast marching, from the seeds to the full image, with as many new pixels in each frame."""
+    vectors, ids, numbered = _prepared(image, seeds, features)
+    fronts = march(mixture_potential(vectors, numbered), numbered)
+    return _film(ids[fronts.labels - 1], fronts.order, frames)
+
+
+def spreading_labels(
+    image: ArrayLike, seeds: ArrayLike, frames: int = 40, features: str = "color"
+) -> np.ndarray:
+    """Label propagation, before the cut. Pixels appear in the order of their highest score."""
+    vectors, ids, numbered = _prepared(image, seeds, features)
+    similarity = GraphCut(vectors).similarity
+    sources = np.zeros((similarity.shape[0], len(ids)))
+    sources[: numbered.size] = numbered.reshape(-1, 1) == np.arange(1, len(ids) + 1)
+    scores = propagate(similarity, sources, 0.77)[: numbered.size].reshape(*numbered.shape, -1)
+    labels = np.where(numbered > 0, numbered - 1, scores.argmax(axis=2))
+    return _film(ids[labels], np.where(numbered > 0, -np.inf, -scores.max(axis=2)), frames)
+
+
+def _prepared(
+    image: ArrayLike, seeds: ArrayLike, features: str
+) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    image = as_rgb8(image)
+    shape = scale.working_shape(image.shape)
+    ids, numbered = number_seeds(check_seeds(seeds, image.shape), shape)
+    ids = ids.astype(np.min_scalar_type(ids[-1]))
+    return pixel_features(scale.reduce_image(image, shape), features), ids, numbered
+
+
+def _film(labels: np.ndarray, lateness: np.ndarray, frames: int) -> np.ndarray:
+    """Reveal the labels from the least late pixels, which are the seeds, to the latest."""
+    ranked = np.sort(lateness, axis=None)
+    last_seed = np.searchsorted(ranked, ranked[0], side="right") - 1
+    limits = ranked[np.linspace(last_seed, len(ranked) - 1, frames).astype(int)]
+    return np.stack([labels * (lateness <= limit) for limit in limits])

@@ -1,0 +1,92 @@
+"""Large images are segmented at a reduced size, and only the boundary is redrawn at full size."""
+
+import math
+
+import numpy as np
+from PIL import Image
+from scipy import ndimage
+
+from segcore.jit import kernel
+
+WORKING_PIXELS = 400_000
+REACH = 2  # how many working pixels away from the boundary a label may still change
+
+
+def working_shape(shape: tuple[int, ...]) -> tuple[int, int]:
+    """The image's own shape, or the largest like it with at most `WORKING_PIXELS`."""
+    factor = min(1.0, math.sqrt(WORKING_PIXELS / (shape[0] * shape[1])))
+    height, width = (min(max(int(side * factor), 1), WORKING_PIXELS) for side in shape[:2])
+    return height, width
+
+
+def reduce_image(image: np.ndarray, shape: tuple[int, int]) -> np.ndarray:
+    """Average an RGB image down to `shape`, as a new array."""
+    return np.array(Image.fromarray(image).resize(shape[::-1], Image.Resampling.BOX))
+
+
+def reduce_seeds(seeds: np.ndarray, shape: tuple[int, int]) -> tuple[np.ndarray, np.ndarray]:
+    """The ids in use, and seeds of `shape` in which the i-th of them is numbered i + 1.
+
+    Every seed marks the cell that it falls in, so thin strokes survive. Where labels share a
+    cell, the one with the fewest seeds wins.
+    """
+    height, width = seeds.shape
+    seeded = np.flatnonzero(seeds != 0)
+    values = seeds.ravel()[seeded]
+    ids = np.unique(values)
+    reduced = np.zeros(shape, np.int32)
+    if shape == seeds.shape:
+        reduced.ravel()[seeded] = np.searchsorted(ids, values) + 1
+        return ids, reduced
+    groups = [seeded[values == value] for value in ids]
+    rows, columns = _cells(height, shape[0]), _cells(width, shape[1])
+    for index in np.argsort([-len(group) for group in groups], kind="stable"):
+        reduced[rows[groups[index] // width], columns[groups[index] % width]] = index + 1
+    return ids, reduced
+
+
+def enlarge(values: np.ndarray, shape: tuple[int, ...]) -> np.ndarray:
+    """Give each pixel of `shape` the value of the cell that it falls in."""
+    wide = values.take(_cells(shape[1], values.shape[1]), axis=1)
+    return wide.take(_cells(shape[0], values.shape[0]), axis=0)
+
+
+def refine(labels: np.ndarray, reduced: np.ndarray, image: np.ndarray) -> np.ndarray:
+    """Enlarge the labels of the `reduced` image, so that they follow the full image's edges.
+
+    Near a boundary, the cells round a pixel vote, weighted by nearness and by likeness of
+    colour: joint bilateral upsampling (Kopf et al., 2007).
+    """
+    size = 2 * REACH + 1
+    mixed = ndimage.maximum_filter(labels, size) != ndimage.minimum_filter(labels, size)
+    return _vote(np.ascontiguousarray(labels, np.int32), mixed, reduced, image)
+
+
+def _cells(pixels: int, cells: int) -> np.ndarray:
+    return (2 * np.arange(pixels) + 1) * cells // (2 * pixels)
+
+
+@kernel
+def _vote(
+    labels: np.ndarray, mixed: np.ndarray, reduced: np.ndarray, image: np.ndarray
+) -> np.ndarray:
+    (height, width), (rows, columns) = image.shape[:2], labels.shape
+    refined, votes = np.empty((height, width), np.int32), np.zeros(labels.max() + 1)
+    for row in range(height):
+        y = (row + 0.5) * rows / height
+        for column in range(width):
+            x = (column + 0.5) * columns / width
+            refined[row, column] = labels[int(y), int(x)]
+            if not mixed[int(y), int(x)]:
+                continue
+            votes[:] = 0
+            for i in range(max(int(y) - REACH, 0), min(int(y) + REACH + 1, rows)):
+                for j in range(max(int(x) - REACH, 0), min(int(x) + REACH + 1, columns)):
+                    unlike = 0.0
+                    for channel in range(3):
+                        unlike += (1.0 * image[row, column, channel] - reduced[i, j, channel]) ** 2
+                    far = (i + 0.5 - y) ** 2 + (j + 0.5 - x) ** 2
+                    # Heavy tails, so that some cell counts however unlike they all are.
+                    votes[labels[i, j]] += 1 / ((1 + far) * (1 + unlike / 100) ** 2)
+            refined[row, column] = votes.argmax()
+    return refined
