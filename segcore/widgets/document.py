@@ -1,0 +1,55 @@
+"""What a board is opened on, checked in full before the board lets go of what it has."""
+
+from dataclasses import dataclass
+from os import PathLike
+from pathlib import Path
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from segcore.checks import as_rgb8, check_seeds
+from segcore.files import read_image
+from segcore.samples import Sample
+from segcore.widgets.pens import MAX_PENS, Names, Pens
+from segcore.widgets.strokes import labels_in, seeds_for
+
+Source = ArrayLike | Sample | str | PathLike[str]
+
+
+@dataclass(frozen=True, eq=False)
+class Document:
+    name: str
+    image: np.ndarray
+    seeds: np.ndarray
+    truth: np.ndarray | None
+    pens: Pens
+    from_sample: bool  # the seeds are a sample's own, so replacing them loses nothing
+
+
+def document(
+    source: Source,
+    seeds: ArrayLike | None = None,
+    truth: ArrayLike | None = None,
+    names: Names = (),
+    name: str = "image",
+) -> Document:
+    """Gather an array, a file or a sample with its seeds, ground truth and pens."""
+    from_sample = isinstance(source, Sample) and seeds is None
+    if isinstance(source, Sample):
+        seeds = source.seeds if seeds is None else seeds
+        truth = source.truth if truth is None else truth
+        name, image = source.name, as_rgb8(source.image)
+    elif isinstance(source, str | PathLike):
+        name, image = Path(source).name, read_image(source)
+    else:
+        image = as_rgb8(source)
+    if image.flags.writeable:  # the caller may go on to change theirs
+        image = image.copy()
+        image.flags.writeable = False
+    seeds = seeds_for(image, seeds)
+    labels = labels_in(seeds)
+    if truth is not None:
+        truth = check_seeds(truth, image.shape[:2])
+        truth = truth.astype(np.min_scalar_type(int(truth.max())))
+        labels = labels or labels_in(truth)[:MAX_PENS]
+    return Document(name, image, seeds, truth, Pens(labels, names), from_sample)

@@ -1,0 +1,138 @@
+"""Segmenting in the background while the user draws. Nothing here needs a browser."""
+
+import time
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from functools import cached_property, partial
+from typing import Any
+
+import numpy as np
+from numba.core import event
+
+from segcore.segmenter import Result, Segmenter
+from segcore.widgets.strokes import labels_in
+from segcore.widgets.worker import Worker
+
+FRAMES = 40
+SEGMENTERS_KEPT = 3
+
+
+@dataclass(frozen=True)
+class Setup:
+    """A method, its features and its parameters."""
+
+    method: str
+    features: str
+    parameters: dict[str, Any] = field(default_factory=dict)
+
+    def __str__(self) -> str:
+        settings = (f"{name}={value}" for name, value in self.parameters.items())
+        return ", ".join([self.method.replace("_", " "), self.features, *settings])
+
+
+@dataclass(frozen=True, eq=False)
+class Job:
+    """Segment an image with each setup, and perhaps film a replay."""
+
+    image: np.ndarray
+    seeds: np.ndarray
+    setups: list[Setup]
+    film: Callable[..., np.ndarray] | None = None
+
+
+@dataclass(eq=False)
+class Outcome:
+    """What came of a job. With fewer than two labels, or after an error, it has no results."""
+
+    job: Job
+    segmenter: Segmenter | None = None
+    previews: list[Result] = field(default_factory=list)  # one a setup, at working size
+    frames: np.ndarray | None = None
+    seconds: float = 0.0
+    error: Exception | None = None
+
+    @cached_property
+    def result(self) -> Result | None:
+        """The first setup's result at full size. For a large image it is made when first read."""
+        if self.error:
+            raise self.error
+        if self.segmenter is None or not self.previews:
+            return None
+        if self.previews[0].labels.shape == self.job.seeds.shape:
+            return self.previews[0]
+        return self.segmenter(self.job.seeds)
+
+
+class Live:
+    """Works on the newest job only, and never delivers the outcome of an older one."""
+
+    def __init__(
+        self,
+        on_busy: Callable[[str], None],
+        on_outcome: Callable[[Outcome], None],
+        on_error: Callable[[Exception], None],
+    ) -> None:
+        self._on_busy, self._on_outcome = on_busy, on_outcome
+        self._worker = Worker(on_error)
+        self._image: np.ndarray | None = None
+        self._segmenters: list[tuple[Setup, Segmenter]] = []  # for that image, newest last
+
+    def submit(self, job: Job) -> None:
+        self._newest = job
+        self._on_busy("Segmenting…")
+        self._worker.submit(partial(self._run, job))
+
+    def wait(self) -> Outcome:
+        """The newest job's outcome, once there is one."""
+        self._worker.wait()
+        return self._outcome
+
+    def _run(self, job: Job) -> None:
+        try:
+            with event.install_listener("numba:compile", _CompileListener(self._on_busy)):
+                outcome = self._compute(job)
+        except Exception as error:
+            outcome = Outcome(job, error=error)
+        if job is self._newest:
+            self._outcome = outcome
+            self._on_outcome(outcome)
+
+    def _compute(self, job: Job) -> Outcome:
+        segmenters = [self._segmenter(job.image, setup) for setup in job.setups]
+        if job is not self._newest or len(labels_in(job.seeds)) < 2:
+            return Outcome(job)
+        start = time.perf_counter()
+        previews = [segmenter.preview(job.seeds) for segmenter in segmenters]
+        outcome = Outcome(job, segmenters[0], previews, seconds=time.perf_counter() - start)
+        if job.film:
+            self._on_busy("Making the replay…")
+            outcome.frames = job.film(job.image, job.seeds, FRAMES, job.setups[0].features)
+        return outcome
+
+    def _segmenter(self, image: np.ndarray, setup: Setup) -> Segmenter:
+        if image is not self._image:
+            self._image, self._segmenters = image, []
+        segmenter = next((made for known, made in self._segmenters if known == setup), None)
+        if segmenter is None:
+            self._on_busy(
+                "Running the network. Its first use downloads about 88 MB…"
+                if setup.features == "learned"
+                else "Preparing the picture…"
+            )
+            segmenter = Segmenter(image, setup.method, setup.features, **setup.parameters)
+        others = [pair for pair in self._segmenters if pair[1] is not segmenter]
+        self._segmenters = [*others, (setup, segmenter)][-SEGMENTERS_KEPT:]
+        return segmenter
+
+
+class _CompileListener(event.Listener):
+    """numba tells this when a kernel is not in its cache."""
+
+    def __init__(self, on_busy: Callable[[str], None]) -> None:
+        self._on_busy = on_busy
+
+    def on_start(self, _: event.Event) -> None:
+        self._on_busy("Compiling, on first use only. You can keep drawing…")
+
+    def on_end(self, _: event.Event) -> None:
+        pass

@@ -1,0 +1,75 @@
+"""The Scribbler's views: which layer shows an outcome, and what is said about it."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from PIL import Image
+from scipy import ndimage
+
+from segcore import replay
+from segcore.scores import iou
+from segcore.segmenter import Result
+from segcore.widgets import layers
+from segcore.widgets.pens import Pens
+from segcore.widgets.viewport import Viewport
+
+TITLES = {
+    "overlay": "Overlay",
+    "outline": "Outline",
+    "cutout": "Cut-out",
+    "confidence": "Confidence",
+    "error": "Errors",
+    "compare": "Side by side",
+    "fronts": "Replay: fronts",
+    "spreading": "Replay: propagation",
+}
+VIEWS = tuple(TITLES)
+FILMS = {"fronts": replay.growing_fronts, "spreading": replay.spreading_labels}
+TINTED = ("overlay", "compare", *FILMS)
+LEGENDS = {
+    "confidence": "Bright means unsure. Draw in the ring next.",
+    "error": "Red pixels differ from the ground truth.",
+    "fronts": "Fast marching: fronts grow from the strokes until they meet.",
+    "spreading": "Label propagation, before the cut: the highest scores appear first.",
+}
+
+
+@dataclass(frozen=True)
+class View:
+    """One way of showing results, with all that it depends on."""
+
+    name: str
+    viewport: Viewport
+    pens: Pens
+    opacity: float
+    kept: int  # the label that a cut-out keeps
+    truth: np.ndarray | None
+
+    def layer(self, result: Result) -> Image.Image:
+        labels = self.viewport.sample(result.labels)
+        slots = self.pens.slots(labels)
+        if self.name == "cutout":
+            return layers.cutout(labels == self.kept)
+        if self.name == "error" and self.truth is not None:
+            truth = self.viewport.sample(self.truth)
+            return layers.errors(slots, (truth > 0) & (truth != labels))
+        if self.name == "confidence":
+            confidence = self.viewport.sample(result.confidence)
+            return layers.ringed(layers.doubt(slots, confidence), least_sure(confidence), 16)
+        return layers.overlay(slots, 0 if self.name == "outline" else self.opacity)
+
+    def score(self, result: Result) -> str:
+        """The IoU as text, or nothing without ground truth."""
+        if self.truth is None:
+            return ""
+        truth = Image.fromarray(self.truth).resize(
+            result.labels.shape[::-1], Image.Resampling.NEAREST
+        )
+        return f"IoU {iou(result.labels, np.asarray(truth)):.3f}"
+
+
+def least_sure(confidence: np.ndarray) -> tuple[int, int]:
+    """The (x, y) at the heart of the most doubtful patch, rather than of a thin border."""
+    blurred = ndimage.gaussian_filter(confidence[::4, ::4], sigma=3, mode="constant", cval=1)
+    row, column = np.unravel_index(blurred.argmin(), blurred.shape)
+    return 4 * int(column), 4 * int(row)
