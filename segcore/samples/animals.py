@@ -18,7 +18,7 @@ def zebra() -> Sample:
     x, y = (x - 65) / 1.05, (y - 35) / 1.05  # the silhouette's own coordinates
     horse = ndimage.gaussian_filter(1.0 - data.horse(), 1.2)
     body = ndimage.map_coordinates(horse, [y, x], order=1) > 0.5
-    crest: Line = [(318, 122), (342, 96), (368, 72), (396, 57), (422, 52)]
+    crest: Line = [(318, 122), (342, 96), (368, 72), (392, 59), (410, 55)]
     mane = draw_strokes(_SHAPE, {1: [crest]}, radius=9, smooth=True).astype(bool) & ~body
     animal = body | mane
 
@@ -89,9 +89,9 @@ def _savannah() -> Field:
     trees = mix(hills, bush, (y - 101 + 5 * noise(_SHAPE, 7, seed=4)[0] + 2 * leaves) / 2)
     # The blades shrink and fade towards the horizon.
     nearness = ((y - 80) / 320).clip(0.05, 1)
-    columns = (np.arange(_SHAPE[1]) - 280) / (0.3 + 0.5 * nearness)
+    columns = 256 + (np.arange(_SHAPE[1]) - 280) / (0.4 + 0.8 * nearness)
     blades = ndimage.map_coordinates(
-        data.grass() / 118, [420 * np.log(nearness), columns], order=1, mode="mirror"
+        data.grass() / 118, [420 * np.log(nearness), columns], order=1, mode="grid-wrap"
     )
     ground = mix(
         (190, 166, 96), (116, 132, 58), 0.2 + 0.3 * nearness + 0.25 * noise(_SHAPE, (5, 26), 5)

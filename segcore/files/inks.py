@@ -1,0 +1,208 @@
+"""Recover the few colours that someone painted with from the many that a file holds.
+
+Anti-aliasing and JPEG blend a stroke's edge but spare its middle. So the inks are read from
+the strokes' cores, and an edge pixel only ever joins a core beside it. A doubtful pixel is
+left unlabelled: a lost seed costs little, and a wrong one a lot.
+"""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from .colors import BLACK, Mask, Rgb, chroma, gap, pack, unpack
+from .windows import window_max, window_min
+
+MAX_INKS = 24
+_LUMA = np.array([0.299, 0.587, 0.114])  # the lightness that JPEG stores in full
+
+
+class Inks(NamedTuple):
+    colors: Rgb  # (K, 3)
+    index: NDArray[np.integer]  # (H, W); 0 is paper, and k is colors[k - 1]
+
+
+class _Tolerance(NamedTuple):
+    faintest: int  # a smaller difference from the paper is no stroke
+    flat: int  # the range of a 3 × 3 window within one stroke
+    color: int  # between two strokes of one ink
+    hue: int  # the same in degrees, for strokes that are diluted
+    pixels: int  # the smallest core that shows a new ink
+
+
+_LOSSLESS = _Tolerance(faintest=12, flat=2, color=8, hue=10, pixels=5)
+_LOSSY = _Tolerance(faintest=40, flat=24, color=24, hue=20, pixels=12)
+
+
+def is_crisp(rgb: Rgb, marked: Mask | None = None) -> bool:
+    """Whether every colour (of the marked pixels) was meant, none being a blend at an edge."""
+    codes = pack(rgb)
+    colors, counts = np.unique(codes if marked is None else codes[marked], return_counts=True)
+    if len(colors) > 256:
+        return False
+    on_edge = window_max(codes, 1) != window_min(codes, 1)
+    y, x = np.nonzero(on_edge if marked is None else on_edge & marked)
+    padded = np.pad(rgb, ((1, 1), (1, 1), (0, 0)), mode="edge")
+    here, which = rgb[y, x], np.searchsorted(colors, codes[y, x])
+    between, touching = np.zeros((2, len(y)), bool)
+    paper = unpack(colors[counts.argmax()]) if marked is None else here
+    for dy, dx in ((0, 1), (1, 0), (1, 1), (1, -1)):
+        a, b = padded[y + 1 + dy, x + 1 + dx], padded[y + 1 - dy, x + 1 - dx]
+        inside = ((np.minimum(a, b) <= here) & (here <= np.maximum(a, b))).all(axis=1)
+        between |= inside & (gap(a, here) > 0) & (gap(b, here) > 0)
+        touching |= (gap(a, here) > 0) & (gap(a, paper) > 0)
+    # Where thin lines cross, the blend lies between nothing, but it is a speck on a stroke.
+    is_speck = (counts <= 4) & ((counts >= 50).sum() >= 2)
+    blended = np.bincount(which, between | (touching & is_speck[which]), len(colors))
+    return bool((blended >= 0.9 * counts).sum() <= len(colors) // 10)
+
+
+def exact_inks(rgb: Rgb, marked: Mask) -> Inks:
+    """Take each colour of the marked pixels as an ink."""
+    codes = pack(rgb)[marked]
+    colors = np.unique(codes)
+    index = np.zeros(marked.shape, np.uint16)
+    index[marked] = np.searchsorted(colors, codes) + 1
+    return Inks(unpack(colors), index)
+
+
+def blended_inks(rgb: Rgb, paper: Rgb | None, diluted: bool = True) -> Inks:
+    """Find the inks of soft strokes on a paper, which is one colour, a photo or nothing.
+
+    Strokes from a transparent layer are not ``diluted``: they hold no trace of the paper.
+    """
+    strength = np.full(rgb.shape[:2], 255, np.uint8) if paper is None else gap(rgb, paper)
+    # JPEG leaves faint ripples well away from the strokes; anti-aliasing does not.
+    ripples = (strength > 0) & ~window_max(strength > _LOSSLESS.faintest, 1)
+    is_lossy = paper is None or ripples.sum() > 0.05 * (strength > _LOSSY.faintest).sum()
+    tolerance = _LOSSY if is_lossy else _LOSSLESS
+    marked = strength > tolerance.faintest
+    on_photo = paper is not None and paper.ndim == 3
+    certain = marked
+    if paper is not None and on_photo and is_lossy:
+        # JPEG also smears the photo's own colours, but only among their neighbours.
+        certain = marked & (gap(rgb, rgb.clip(window_min(paper, 1), window_max(paper, 1))) > 32)
+    tint = paper if paper is not None and diluted and not on_photo else BLACK
+    inkwell = _Inkwell(rgb, tint, tolerance)
+
+    flat = gap(window_max(rgb, 1), window_min(rgb, 1)) <= tolerance.flat
+    for core in _pieces(certain & flat):
+        inkwell.add(core, core[:: len(core) // 999 + 1], thin=False)
+    if paper is not None:
+        # A narrower stroke has no flat middle, but it has a ridge.
+        ridge = certain & (strength >= np.float32(0.7) * window_max(strength, 1))
+        thin = (window_min(strength, 1) < strength // 3) & diluted
+        for group in _by_hue(rgb, ridge & ~window_max(inkwell.index > 0, 4), tint, tolerance.hue):
+            for core in _pieces(group):
+                purest = core[np.argsort(strength.flat[core])[-(len(core) // 5 + 1) :]]
+                inkwell.add(core, purest, thin=thin.flat[purest].mean() > 0.8)
+    index = _with_edges(inkwell.index, inkwell.colors, rgb, paper, marked)
+
+    missed = certain & ~window_max(index > 0, 2)
+    # A hairline takes on the colours of a photo under it, and so breaks up into several inks.
+    breaks = (index > 0) & (window_max(index, 2) > index)
+    if missed.sum() > 0.4 * certain.sum() or (
+        on_photo and inkwell.guessed and breaks.sum() > 0.02 * np.count_nonzero(index)
+    ):
+        raise _unreadable()
+    return Inks(np.array(inkwell.colors, np.uint8).reshape(-1, 3), index)
+
+
+class _Inkwell:
+    """The inks found so far, and the cores that belong to each."""
+
+    def __init__(self, rgb: Rgb, tint: Rgb, tolerance: _Tolerance) -> None:
+        self.pixels, self.tint, self.tolerance = rgb.reshape(-1, 3), tint, tolerance
+        self.colors: list[Rgb] = []
+        self.index = np.zeros(rgb.shape[:2], np.uint8)
+        self.guessed = False  # whether an ink is known from thin strokes alone
+
+    def add(self, core: NDArray[np.intp], purest: NDArray[np.intp], thin: bool) -> None:
+        color = np.median(self.pixels[purest], axis=0).astype(np.uint8)
+        is_large = len(core) >= self.tolerance.pixels
+        thin = thin or not is_large
+        same = [k for k, ink in enumerate(self.colors) if self._same(color, ink, thin)]
+        if same:
+            self.index.flat[core] = 1 + min(same, key=lambda k: gap(color, self.colors[k]))
+        elif is_large:
+            if len(self.colors) == MAX_INKS:
+                raise _unreadable()
+            self.colors.append(color)
+            self.index.flat[core] = len(self.colors)
+            self.guessed |= thin
+
+    def _same(self, color: Rgb, ink: Rgb, thin: bool) -> bool:
+        """JPEG dulls a stroke but keeps its hue and lightness. A thin one keeps just its hue."""
+        if gap(color, ink) <= self.tolerance.color:
+            return True
+        both = np.array([color, ink])
+        hues = _hues(both, self.tint)
+        is_grey = np.isnan(hues).all()
+        if not (is_grey or _turn(*hues) <= self.tolerance.hue):
+            return False
+        offsets = both - self.tint.astype(float)
+        if not thin:
+            return not is_grey and bool(np.ptp(offsets @ _LUMA) <= 24)
+        if is_grey:
+            return bool(gap(color, ink) <= 0.35 * np.abs(offsets).max())
+        return bool(offsets[0] @ offsets[1] > 0)
+
+
+def _unreadable() -> ValueError:
+    return ValueError(
+        "The seed file's colours do not separate into a few strokes. Is it another picture, or "
+        "are the strokes very thin or faint? Paint with an opaque brush, at least 5 pixels "
+        f"wide, in up to {MAX_INKS} distinct colours, and save as PNG."
+    )
+
+
+def _pieces(mask: Mask) -> list[NDArray[np.intp]]:
+    """The flat indices of each connected piece, largest first."""
+    from scipy.ndimage import label  # slow to import, and only soft strokes need it
+
+    where = np.flatnonzero(mask)
+    piece = label(mask, np.ones((3, 3)))[0].ravel()[where]
+    pieces = np.split(where[np.argsort(piece, kind="stable")], np.cumsum(np.bincount(piece))[:-1])
+    return sorted(pieces[1:], key=len, reverse=True)
+
+
+def _hues(colors: Rgb, tint: Rgb) -> NDArray[np.float64]:
+    """Hues in degrees, and NaN for greys."""
+    wheel = chroma(colors) - chroma(tint)
+    return np.where(np.abs(wheel) > 8 + 0.08 * gap(colors, tint), np.angle(wheel, deg=True), np.nan)
+
+
+def _turn(a: NDArray[np.float64], b: NDArray[np.float64]) -> NDArray[np.float64]:
+    return np.abs((a - b + 180) % 360 - 180)
+
+
+def _by_hue(rgb: Rgb, mask: Mask, tint: Rgb, width: int) -> Iterator[Mask]:
+    """Split pixels into the greys and then the commonest hues, so that crossing lines part."""
+    where = np.flatnonzero(mask)
+    hues = _hues(rgb[mask], tint)
+    members = np.isnan(hues)
+    wheel = np.arange(-180.0, 180.0)
+    closeness = (1 - _turn(wheel[:, None], wheel) / width).clip(0, None)
+    while len(where):
+        group = np.zeros_like(mask)
+        group.flat[where[members]] = True
+        yield group
+        where, hues = where[~members], hues[~members]
+        peak = wheel[np.argmax(closeness @ np.histogram(hues, 360, (-180, 180))[0])]
+        members = _turn(hues, peak) <= width
+
+
+def _with_edges(
+    index: NDArray[np.uint8], colors: list[Rgb], rgb: Rgb, paper: Rgb | None, marked: Mask
+) -> NDArray[np.uint8]:
+    """Give each other marked pixel to the likest ink nearby, unless the paper is more like it."""
+    edge = np.nonzero(marked & (index == 0))
+    pixels = rgb[edge].astype(np.float32)
+    under = np.inf if paper is None else np.broadcast_to(paper, rgb.shape)[edge]
+    distances = [np.linalg.norm(pixels - under, axis=1)]
+    for k, ink in enumerate(colors, 1):
+        nearby = window_max(index == k, 3)[edge]
+        distances.append(np.where(nearby, np.linalg.norm(pixels - ink, axis=1), np.inf))
+    index[edge] = np.argmin(distances, axis=0)
+    return index
