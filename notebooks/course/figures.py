@@ -1,0 +1,137 @@
+"""One look for every figure in the course."""
+
+import io
+import math
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+import matplotlib.pyplot as plt
+import numpy as np
+from IPython.display import display
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+from matplotlib.image import AxesImage
+from PIL import Image
+from skimage.segmentation import find_boundaries
+
+from segcore.checks import as_rgb8
+from segcore.palette import PALETTE
+
+#: `COLORS[i]` is the colour of label i + 1, and of a plot's line i.
+COLORS = [f"#{bytes(color).hex()}" for color in PALETTE]
+PAGE_WIDTH = 9.0  # inches
+PICTURE_BYTES = 64_000  # ten of these, in base64, leave room for the text within 1 MB
+
+plt.style.use(Path(__file__).with_name("style.mplstyle"))
+plt.rc("axes", prop_cycle=plt.cycler(color=COLORS))
+
+
+def figure(
+    columns: int = 1,
+    rows: int = 1,
+    *,
+    height: float = 3.2,
+    width: float | None = None,
+    **options: Any,
+) -> tuple[Figure, Any]:
+    """`plt.subplots`, sized for the page. `height` is each row's and `width` the whole, in inches.
+
+    pyplot does not keep the figure, so one that a widget redraws is neither leaked nor shown twice.
+    """
+    fig = Figure(figsize=(width or (PAGE_WIDTH if columns > 1 else 5.5), height * rows))
+    return fig, fig.subplots(rows, columns, **options)
+
+
+def overlay(
+    image: np.ndarray,
+    labels: np.ndarray | None = None,
+    seeds: np.ndarray | None = None,
+    opacity: float = 0.4,
+) -> np.ndarray:
+    """The image as the canvas shows it: regions tinted and outlined, seeds solid, 0 bare."""
+    painted = as_rgb8(image).copy()
+    if labels is not None:
+        inside = labels > 0
+        strength = np.where(find_boundaries(labels), 1, opacity)[inside, None]
+        painted[inside] = (1 - strength) * painted[inside] + strength * _colors(labels[inside])
+    if seeds is not None:
+        painted[find_boundaries(seeds > 0, mode="outer")] = 255
+        painted[seeds > 0] = _colors(seeds[seeds > 0])
+    return painted
+
+
+def picture(ax: Axes, image: np.ndarray, title: str = "") -> AxesImage:
+    """Draw a photo, a mask or an `overlay`, with no axes."""
+    ax.set_title(title)
+    ax.set_axis_off()
+    return ax.imshow(as_rgb8(image))
+
+
+def panels(pictures: Mapping[str, np.ndarray], columns: int | None = None) -> Figure:
+    """Pictures side by side, each under its title. `fig.axes` lets you draw on them."""
+    columns = columns or len(pictures)
+    aspect = max(image.shape[0] / image.shape[1] for image in pictures.values())
+    width = min(PAGE_WIDTH / columns, 5.5, 3.8 / aspect)
+    title_height = 0.1 + 0.2 * max(title.count("\n") + 1 for title in pictures)
+    fig, axes = figure(
+        columns,
+        math.ceil(len(pictures) / columns),
+        height=width * aspect + title_height,
+        width=width * columns,
+        squeeze=False,
+    )
+    for ax, (title, image) in zip(axes.flat, pictures.items(), strict=False):
+        picture(ax, image, title)
+    for ax in axes.flat[len(pictures) :]:
+        ax.remove()
+    return fig
+
+
+def heatmap(
+    ax: Axes, values: np.ndarray, title: str = "", label: str = "", **options: Any
+) -> AxesImage:
+    """Draw a number at each pixel, with a colour bar if it has a `label`. inf and NaN are grey.
+
+    `options` go to `imshow`: `cmap`, `vmin`, `vmax`, `norm`.
+    """
+    colors = plt.get_cmap(options.pop("cmap", None)).with_extremes(bad="0.25")
+    drawn = ax.imshow(values, cmap=colors, **options)
+    ax.set(title=title, xticks=[], yticks=[])
+    ax.spines[:].set(visible=True, color="0.75")
+    if label:
+        ax.figure.colorbar(drawn, cax=ax.inset_axes((1.03, 0, 0.04, 1)), label=label)
+    return drawn
+
+
+def show(fig: Figure, caption: str) -> None:
+    """Display a figure above its caption, which is Markdown and may hold $mathematics$."""
+    file = io.BytesIO()
+    fig.savefig(file, format="png", bbox_inches="tight", pil_kwargs={"compress_level": 0})
+    plt.close(fig)
+    fig.clear()  # a figure holds copies of its images, and the reader's kernel stays open
+    kind, data = compact(Image.open(file))
+    display({kind: data, "text/plain": "<Figure>"}, metadata={kind: {"alt": caption}}, raw=True)
+    styled = f'<div style="font-size: 0.92em; max-width: 62em">\n\n**Figure.** {caption}\n\n</div>'
+    display({"text/markdown": styled}, raw=True)
+
+
+def compact(drawing: Image.Image) -> tuple[str, bytes]:
+    """A MIME type and a small file: a palette PNG for a chart, a JPEG for a photo."""
+    drawing = drawing.convert("RGB")
+    for quality in (90, 82, 74, 66, 58):
+        jpeg = _encoded(drawing, "JPEG", quality=quality, subsampling=0 if quality > 70 else 2)
+        if len(jpeg) <= PICTURE_BYTES:
+            break
+    png = _encoded(drawing.quantize(256, Image.Quantize.MAXCOVERAGE), "PNG")
+    return ("image/png", png) if len(png) <= len(jpeg) else ("image/jpeg", jpeg)
+
+
+def _encoded(drawing: Image.Image, format: str, **options: Any) -> bytes:
+    file = io.BytesIO()
+    drawing.save(file, format, optimize=True, **options)
+    return file.getvalue()
+
+
+def _colors(labels: np.ndarray) -> np.ndarray:
+    return PALETTE[(labels.astype(int) - 1) % len(PALETTE)]
