@@ -21,6 +21,7 @@ from segcore.palette import PALETTE
 #: `COLORS[i]` is the colour of label i + 1, and of a plot's line i.
 COLORS = [f"#{bytes(color).hex()}" for color in PALETTE]
 PAGE_WIDTH = 9.0  # inches
+OUTLINED_SIDE = 150  # on a smaller image, outlines would hide too many pixels
 PICTURE_BYTES = 64_000  # ten of these, in base64, leave room for the text within 1 MB
 
 plt.style.use(Path(__file__).with_name("style.mplstyle"))
@@ -48,15 +49,19 @@ def overlay(
     labels: np.ndarray | None = None,
     seeds: np.ndarray | None = None,
     opacity: float = 0.4,
+    outline: bool = True,
 ) -> np.ndarray:
     """The image as the canvas shows it: regions tinted and outlined, seeds solid, 0 bare."""
     painted = as_rgb8(image).copy()
+    outline = outline and max(painted.shape) >= OUTLINED_SIDE
     if labels is not None:
         inside = labels > 0
-        strength = np.where(find_boundaries(labels), 1, opacity)[inside, None]
-        painted[inside] = (1 - strength) * painted[inside] + strength * _colors(labels[inside])
+        painted[inside] = (1 - opacity) * painted[inside] + opacity * _colors(labels[inside])
+        if outline:
+            painted[find_boundaries(labels)] = 255
     if seeds is not None:
-        painted[find_boundaries(seeds > 0, mode="outer")] = 255
+        if outline:
+            painted[find_boundaries(seeds > 0, mode="outer")] = 255
         painted[seeds > 0] = _colors(seeds[seeds > 0])
     return painted
 
