@@ -25,6 +25,12 @@ class Document:
     pens: Pens
     from_sample: bool  # the seeds are a sample's own, so replacing them loses nothing
 
+    def with_seeds(self, seeds: np.ndarray) -> "Document":
+        """The same picture with other seeds. The pens keep their names if they still fit."""
+        fit = set(labels_in(seeds)) <= set(self.pens)
+        names = {label: pen.name for label, pen in self.pens.items() if fit}
+        return document(self.image, seeds, self.truth, names, self.name)
+
 
 def document(
     source: Source,
@@ -49,7 +55,11 @@ def document(
     seeds = seeds_for(image, seeds)
     labels = labels_in(seeds)
     if truth is not None:
-        truth = check_seeds(truth, image.shape[:2])
-        truth = truth.astype(np.min_scalar_type(int(truth.max())))
+        if np.shape(truth) != seeds.shape:
+            raise ValueError(f"The truth's shape is {np.shape(truth)}, the image's {seeds.shape}.")
+        truth = check_seeds(truth, seeds.shape)
+        if not truth.any():
+            raise ValueError("The truth has no scored pixels: every one is 0.")
+        truth = truth.copy()
         labels = labels or labels_in(truth)[:MAX_PENS]
     return Document(name, image, seeds, truth, Pens(labels, names), from_sample)

@@ -15,6 +15,7 @@ from segcore.widgets import layers
 from segcore.widgets.page import Frame, group, icon_button, set_class, set_visible
 from segcore.widgets.penbar import PenBar
 from segcore.widgets.pens import MAX_PENS, Pens
+from segcore.widgets.pictures import as_picture
 from segcore.widgets.strokes import ERASER, Strokes
 from segcore.widgets.surface import Panel, Surface, still_of
 from segcore.widgets.viewport import Point, Viewport
@@ -22,6 +23,7 @@ from segcore.widgets.worker import Worker
 
 ZOOM_STEP = 1.5
 PAN_STEP = 60
+TOO_SMALL_TO_READ = 200
 
 
 class Easel(Frame):
@@ -32,12 +34,12 @@ class Easel(Frame):
 
     def __init__(self, css_class: str, brush: int, surfaces: int = 1) -> None:
         super().__init__(css_class)
-        self._surfaces = [Surface(self._guarded(self._contact)) for _ in range(surfaces)]
+        self._surfaces = [Surface(self.guarded(self._contact)) for _ in range(surfaces)]
         self._side = Panel("picture")
         self._panels = group("panels", *self._surfaces, self._side)
         self._drawing = threading.RLock()  # layers are drawn from several threads
-        self._painter = Worker(self._show_error)
-        self._path: list[Point] | None = []  # None once a second finger has cancelled it
+        self._painter = Worker(self.show_error)
+        self._path: list[tuple[int, int]] | None = []  # None once a second finger cancels it
         self._fingers: list[Point] = []
         self._tool = "brush"
         self._build_controls(brush)
@@ -49,8 +51,8 @@ class Easel(Frame):
 
     def draw(self, points: ArrayLike, label: int, radius: float = 3) -> None:
         """Draw a stroke from Python, through (row, column) `points`. Label 0 erases."""
-        if label != ERASER and label not in self._pens:
-            raise ValueError(f"There is no pen for label {label}, only {list(self._pens)}.")
+        if label != ERASER and label not in self.pens:
+            raise ValueError(f"There is no pen for label {label}, only {list(self.pens)}.")
         self._edit(lambda strokes: strokes.paint(points, label, radius))
 
     def undo(self) -> None:
@@ -87,11 +89,11 @@ class Easel(Frame):
     # Controls.
 
     def _build_controls(self, brush: int) -> None:
-        self._penbar = PenBar(partial(self._use, "brush"), self._guarded(self._pens_changed))
+        self._penbar = PenBar(partial(self._use, "brush"), self.guarded(self._pens_changed))
         self._brush = widgets.IntSlider(
-            brush, min=1, max=60, readout=False, tooltip="Brush size ([ and ])"
+            brush, min=1, max=60, readout=False, description="size", tooltip="Brush size ([ and ])"
         )
-        self._watch(self._brush, lambda: self._use(self._tool))
+        self.watch(self._brush, lambda: self._use(self._tool))
         actions: dict[str, tuple[str, str, Callable[[], Any], list[str]]] = {
             "brush": ("paint-brush", "Brush (B)", partial(self._use, "brush"), ["b"]),
             "eraser": ("eraser", "Eraser (E)", partial(self._use, "eraser"), ["e"]),
@@ -115,7 +117,7 @@ class Easel(Frame):
         }
         for name, (icon, tooltip, action, keys) in actions.items():
             self._buttons[name] = icon_button(icon, tooltip)
-            self._watch(self._buttons[name], action)
+            self.watch(self._buttons[name], action)
             self._shortcuts |= dict.fromkeys(keys, action)
         buttons = list(self._buttons.values())
         self._tools = group(
@@ -126,7 +128,7 @@ class Easel(Frame):
         )
         self._tools.add_class("segcore-tools")
         self._page.shortcuts = list(self._shortcuts)
-        self._page.on_msg(self._guarded(self._page_message))
+        self._page.on_msg(self.guarded(self._page_message))
 
     def _page_message(self, _: Any, message: dict[str, Any], buffers: Any) -> None:
         if "key" in message:
@@ -148,7 +150,7 @@ class Easel(Frame):
 
     def _load(self, image: np.ndarray, seeds: np.ndarray, pens: Pens) -> None:
         with self._drawing:
-            self._strokes, self._pens = Strokes(seeds), pens
+            self._strokes, self.pens = Strokes(seeds), pens
             self._photo = Image.fromarray(image)
             self._viewport = Viewport(image.shape[:2])
         self._penbar.show(pens)
@@ -165,7 +167,7 @@ class Easel(Frame):
 
     def _draw_seeds(self) -> None:
         with self._drawing:
-            layer = layers.seeds(self._pens.slots(self._viewport.sample(self._strokes.seeds)))
+            layer = layers.seeds(self.pens.slots(self._viewport.sample(self._strokes.seeds)))
             for surface in self._active_surfaces():
                 surface.show("seeds", layer)
             self._buttons["undo"].disabled = not self._strokes.can_undo
@@ -181,6 +183,12 @@ class Easel(Frame):
                     set_visible(surface, False)
             self._draw_seeds()
             self._draw_overlay()
+
+    def _show_beside(self, drawing: Any) -> None:
+        picture = as_picture(drawing)
+        if max(picture.size) < TOO_SMALL_TO_READ:
+            picture = Viewport(picture.size[::-1]).crop(picture)
+        self._side.show("picture", picture)
 
     # Gestures.
 
@@ -199,15 +207,15 @@ class Easel(Frame):
             if len(before) == 1:
                 self._pan(points[0][0] - before[0][0], points[0][1] - before[0][1])
         else:
-            self._path.append(points[0])
+            self._path.append(self._viewport.pixel(points[0]))
             if self._tool != "point":
                 color = "white" if self._tool == "eraser" else self._penbar.pen.color
-                surface.ink(self._path[-2:][0], points[0], color, self._brush.value)
+                surface.ink((before or points)[0], points[0], color, self._brush.value)
 
-    def _finish(self, path: list[Point]) -> None:
+    def _finish(self, path: list[tuple[int, int]]) -> None:
         label = ERASER if self._tool == "eraser" else self._penbar.pen.label
         radius = self._brush.value / 2 / self._viewport.scale
-        self.draw([self._viewport.pixel(point) for point in path], label, radius)
+        self.draw(path, label, radius)
 
     def _pinch(self, before: list[Point], after: list[Point]) -> None:
         old, new = np.mean(before, axis=0), np.mean(after, axis=0)

@@ -28,13 +28,13 @@ class FileBar:
         self._text = Text()
         replace = widgets.Button(description="Replace", button_style="warning")
         keep = widgets.Button(description="Keep my strokes")
-        board._watch(replace, self._replace)
-        board._watch(keep, self._keep)
+        board.watch(replace, self._replace)
+        board.watch(keep, self._keep)
         self.question = group("question", self._text, replace, keep)
         self.dismiss()
 
     def list_downloads(self) -> None:
-        cutouts = [[f"Cut-out: {pen.name}", str(pen.label)] for pen in self._board._pens.values()]
+        cutouts = [[f"Cut-out: {pen.name}", str(pen.label)] for pen in self._board.pens.values()]
         self.menus.downloads = [["Labels", "labels"], ["Seeds", "seeds"], *cutouts]
 
     def dismiss(self) -> None:
@@ -45,15 +45,20 @@ class FileBar:
         self._offer(document(samples.load(name)), name)
 
     def _upload(self, kind: str, name: str, file: io.BytesIO) -> None:
-        if kind == "photo":
-            self._offer(document(read_image(file), name=name), name)
-        else:
-            seeds = read_seeds(file, self._board.image, trimap=kind == "trimap" or None)
-            self._offer(self._board._with_seeds(seeds), name)
+        try:
+            if kind == "photo":
+                offered = document(read_image(file), name=name)
+            else:
+                seeds = read_seeds(file, self._board.image, trimap=kind == "trimap" or None)
+                offered = self._board.document.with_seeds(seeds)
+        except (ValueError, OSError) as error:
+            advice = " Or choose Open ▸ Seeds, as a trimap." if "trimap=True" in str(error) else ""
+            raise ValueError(f"{name} was not opened. {error}{advice}") from error
+        self._offer(offered, name)
 
     def _offer(self, offered: Document, name: str) -> None:
         self._offered = offered
-        if self._board._has_own_strokes():
+        if self._board.has_own_strokes:
             self._text.say(f"Opening {name} replaces your strokes. Save ▸ Seeds keeps a copy.")
             self._board.status.say("Replace your strokes, or keep them?", "hint")
             set_visible(self.question, True)
@@ -62,7 +67,7 @@ class FileBar:
 
     def _replace(self) -> None:
         if self._offered:
-            self._board._open(self._offered)
+            self._board.open_document(self._offered)
 
     def _keep(self) -> None:
         self.dismiss()
@@ -77,4 +82,4 @@ class FileBar:
         else:
             board.save_cutout(file, int(key))
             key = f"cutout-{key}"
-        return f"{PurePath(board._document.name).stem}-{key}.png", file.getvalue()
+        return f"{PurePath(board.document.name).stem}-{key}.png", file.getvalue()

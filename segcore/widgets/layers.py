@@ -28,9 +28,15 @@ def seeds(slots: np.ndarray) -> Image.Image:
 
 
 def overlay(slots: np.ndarray, opacity: float) -> Image.Image:
-    """Each region tinted, with a solid border. With no opacity, this is the outline."""
+    """Each region tinted, with a solid border."""
     tints = _tints(opacity)
     return _paletted(slots + _edges(slots) * np.uint8(len(tints)), [*tints, *_tints(1)])
+
+
+def outline(slots: np.ndarray) -> Image.Image:
+    """A white line along each border, edged with the colours on either side."""
+    line = _edges(slots)
+    return _paletted(np.where(line, len(PALETTE) + 1, slots * _edges(line)), [*_tints(1), WHITE])
 
 
 def cutout(kept: np.ndarray) -> Image.Image:

@@ -3,7 +3,7 @@
 import time
 from collections.abc import Callable
 from dataclasses import dataclass, field
-from functools import cached_property, partial
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -27,7 +27,8 @@ class Setup:
 
     def __str__(self) -> str:
         settings = (f"{name}={value}" for name, value in self.parameters.items())
-        return ", ".join([self.method.replace("_", " "), self.features, *settings])
+        features = self.features.replace("color", "colour")
+        return ", ".join([f"{self.method.replace('_', ' ')} on {features}", *settings])
 
 
 @dataclass(frozen=True, eq=False)
@@ -39,6 +40,9 @@ class Job:
     setups: list[Setup]
     film: Callable[..., np.ndarray] | None = None
 
+    def same_as(self, other: "Job") -> bool:
+        return self.seeds is other.seeds and (self.setups, self.film) == (other.setups, other.film)
+
 
 @dataclass(eq=False)
 class Outcome:
@@ -47,20 +51,18 @@ class Outcome:
     job: Job
     segmenter: Segmenter | None = None
     previews: list[Result] = field(default_factory=list)  # one a setup, at working size
+    full_size: Result | None = None
     frames: np.ndarray | None = None
     seconds: float = 0.0
     error: Exception | None = None
 
-    @cached_property
     def result(self) -> Result | None:
-        """The first setup's result at full size. For a large image it is made when first read."""
+        """The first setup's result at full size. A large image's is made when first asked for."""
         if self.error:
             raise self.error
-        if self.segmenter is None or not self.previews:
-            return None
-        if self.previews[0].labels.shape == self.job.seeds.shape:
-            return self.previews[0]
-        return self.segmenter(self.job.seeds)
+        if self.segmenter and not self.full_size:
+            self.full_size = self.segmenter(self.job.seeds)
+        return self.full_size
 
 
 class Live:
@@ -104,6 +106,8 @@ class Live:
         start = time.perf_counter()
         previews = [segmenter.preview(job.seeds) for segmenter in segmenters]
         outcome = Outcome(job, segmenters[0], previews, seconds=time.perf_counter() - start)
+        if previews[0].labels.shape == job.seeds.shape:
+            outcome.full_size = previews[0]
         if job.film:
             self._on_busy("Making the replay…")
             outcome.frames = job.film(job.image, job.seeds, FRAMES, job.setups[0].features)

@@ -59,7 +59,7 @@ class Frame(widgets.VBox):
         self.layout.close()
         super().close()
 
-    def _show_error(self, error: Exception) -> None:
+    def show_error(self, error: Exception) -> None:
         explained = isinstance(error, ValueError | OSError | ImportError)
         self.status.say(str(error) if explained else f"{type(error).__name__}: {error}", "error")
 
@@ -68,14 +68,14 @@ class Frame(widgets.VBox):
         try:
             yield
         except Exception as error:
-            self._show_error(error)
+            self.show_error(error)
 
-    def _guarded(self, handler: Callable[..., Any]) -> Callable[..., Any]:
+    def guarded(self, handler: Callable[..., Any]) -> Callable[..., Any]:
         return self._errors_shown()(handler)
 
-    def _watch(self, control: widgets.Widget, handler: Callable[[], Any]) -> None:
+    def watch(self, control: widgets.Widget, handler: Callable[[], Any]) -> None:
         """Call `handler` when a button is clicked, or another control's value changes."""
-        callback = self._guarded(lambda _: handler())
+        callback = self.guarded(lambda _: handler())
         if isinstance(control, widgets.Button):
             control.on_click(callback)
         else:

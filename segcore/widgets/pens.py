@@ -27,6 +27,8 @@ class Pens(dict[int, Pen]):
 
     def __init__(self, labels: Iterable[int] = (), names: Names = ()) -> None:
         named = dict(names) if isinstance(names, Mapping) else dict(enumerate(names, 1))
+        if isinstance(names, str) or min(named, default=1) < 1:
+            raise ValueError("Give the names as a list, or as a mapping from ids of 1 or more.")
         ids = {*labels, *named}
         while not named and len(ids) < 2:
             ids.add(min({1, 2} - ids))

@@ -83,7 +83,7 @@ class Replay(Frame):
         self._panel.show("photo", self._viewport.crop(Image.fromarray(photo)))
         self._panel.show("seeds", layers.seeds(self._pens.slots(self._viewport.sample(strokes))))
         self._timeline = Timeline(len(frames), frame, interval)
-        self._watch(self._timeline.slider, self._draw_frame)
+        self.watch(self._timeline.slider, self._draw_frame)
         self.children = [self._page, group("panels", self._panel), self._timeline, self.status]
         self._draw_frame()
 

@@ -20,11 +20,11 @@ from segcore.widgets.live import FRAMES, Job, Live, Outcome
 from segcore.widgets.page import group, set_visible
 from segcore.widgets.pens import Names
 from segcore.widgets.picker import Picker, check_choice
-from segcore.widgets.pictures import as_picture
 from segcore.widgets.replay import Timeline
 from segcore.widgets.strokes import labels_in
 from segcore.widgets.surface import Surface
 from segcore.widgets.views import FILMS, LEGENDS, TINTED, TITLES, VIEWS, View
+from segcore.widgets.worker import Worker
 
 File = str | PathLike[str] | BinaryIO
 
@@ -36,7 +36,7 @@ class Scribbler(Easel):
     ----------
     image
         An image array, a file's path, or a `segcore.samples.Sample`, which brings its own
-        starter strokes and ground truth. By default, the cat.
+        starter strokes and ground truth. By default, the coffee cup.
     seeds
         (H, W) label ids to start from, 0 for unlabelled. Up to 8 labels.
     truth
@@ -77,27 +77,29 @@ class Scribbler(Easel):
         **parameters: Any,
     ) -> None:
         super().__init__("segcore-scribbler", brush, surfaces=2)
-        opened = document(samples.load("cat") if image is None else image, seeds, truth, names)
+        opened = document(samples.load("coffee") if image is None else image, seeds, truth, names)
         self._shown: Outcome | None = None
         self._announced: Outcome | None = None
         self._callbacks: list[Callable[[np.ndarray, Result], Any]] = []
         self._loop: asyncio.AbstractEventLoop | None = None
         with suppress(RuntimeError):  # outside Jupyter there is none
             self._loop = asyncio.get_running_loop()
-        self._live = Live(lambda text: self.status.say(text, "busy"), self._show, self._show_error)
+        self._live = Live(lambda text: self.status.say(text, "busy"), self._show, self.show_error)
+        self._job: Job
+        self._refiner = Worker(self.show_error)
         self._lay_out()
         self._picker.configure(method, features, **parameters)
         rival = compare or ("fast_marching" if method == "graph_cut" else "graph_cut")
         rival = {"method": rival} if isinstance(rival, str) else rival
         self._rival.configure(**{"method": method, "features": features, **rival})
         self._view.value = _checked_view("compare" if compare else view, opened)
-        self._open(opened)
-        self._watch(self._view, self._view_changed)
+        self.open_document(opened)
+        self.watch(self._view, self._view_changed)
 
     @property
     def image(self) -> np.ndarray:
         """The picture, as a read-only (H, W, 3) uint8 array."""
-        return self._document.image
+        return self.document.image
 
     @property
     def result(self) -> Result | None:
@@ -105,7 +107,7 @@ class Scribbler(Easel):
 
         This waits for the newest strokes, and raises the error if segmenting them failed.
         """
-        return self._live.wait().result
+        return self._live.wait().result()
 
     @property
     def view(self) -> str:
@@ -114,7 +116,7 @@ class Scribbler(Easel):
 
     @view.setter
     def view(self, name: str) -> None:
-        self._view.value = _checked_view(name, self._document)
+        self._view.value = _checked_view(name, self.document)
 
     def configure(
         self, method: str | None = None, features: str | None = None, **parameters: Any
@@ -143,12 +145,12 @@ class Scribbler(Easel):
         discard: bool = False,
     ) -> None:
         """Move on to another picture, or other seeds. Losing strokes takes ``discard=True``."""
-        if self._has_own_strokes() and not discard:
+        if self.has_own_strokes and not discard:
             raise ValueError(
                 "This would discard the board's strokes. Save them with save_seeds if you want "
                 "them, then pass discard=True."
             )
-        self._open(document(image, seeds, truth, names))
+        self.open_document(document(image, seeds, truth, names))
 
     def save_seeds(self, file: File) -> None:
         """Save the strokes as a PNG that `segcore.read_seeds` and the Open menu read back."""
@@ -166,6 +168,7 @@ class Scribbler(Easel):
     def wait(self) -> None:
         self._live.wait()
         super().wait()
+        self._refiner.wait()
         self._announce()
 
     def _labels(self) -> np.ndarray:
@@ -176,18 +179,18 @@ class Scribbler(Easel):
     # Controls.
 
     def _lay_out(self) -> None:
-        changed = self._guarded(self._strokes_changed)
+        changed = self.guarded(self._strokes_changed)
         self._picker = Picker("Method", "segcore-first", changed)
         self._rival = Picker("versus", "segcore-second", changed)
         self._view = _menu("View", "How to show the result", "segcore-view")
         self._view.options = [(title, name) for name, title in TITLES.items()]
         self._kept = _menu("keep", "The label to cut out", "segcore-kept")
         self._opacity = widgets.FloatSlider(
-            0.45, max=1, step=0.05, readout=False, tooltip="Opacity of the overlay"
+            0.45, max=1, step=0.05, readout=False, description="tint", tooltip="Overlay opacity"
         )
         self._timeline = Timeline(FRAMES)
         for control in (self._kept, self._opacity, self._timeline.slider):
-            self._watch(control, lambda: self._painter.submit(self._draw_overlay))
+            self.watch(control, lambda: self._painter.submit(self._draw_overlay))
         self._files = FileBar(self)
         view = group("group", self._view, self._opacity, self._kept)
         toolbar = group(
@@ -201,8 +204,8 @@ class Scribbler(Easel):
     def _pens_changed(self) -> None:
         self._files.list_downloads()
         kept = self._kept.value
-        self._kept.options = [(pen.name, pen.label) for pen in self._pens.values()]
-        self._kept.value = kept if kept in self._pens else max(self._pens)
+        self._kept.options = [(pen.name, pen.label) for pen in self.pens.values()]
+        self._kept.value = kept if kept in self.pens else max(self.pens)
 
     def _view_changed(self) -> None:
         set_visible(self._rival, self.view == "compare")
@@ -210,21 +213,25 @@ class Scribbler(Easel):
         set_visible(self._kept, self.view == "cutout")
         set_visible(self._timeline, self.view in FILMS)
         self._draw_all()
-        self._strokes_changed()
+        with self._drawing:
+            if self._shown and self._shown.job is self._job and self._job.same_as(self._new_job()):
+                self._report(self._shown)
+            else:
+                self._strokes_changed()
 
     # Opening.
 
-    def _has_own_strokes(self) -> bool:
-        untouched = self._document.from_sample and not self._strokes.can_undo
-        return bool(self._strokes.seeds.any() or self._strokes.can_undo) and not untouched
+    @property
+    def has_own_strokes(self) -> bool:
+        """Whether there are strokes to lose, other than a sample's untouched ones."""
+        untouched = self.document.from_sample and not self._strokes.can_undo
+        return bool(self._strokes.seeds.any()) and not untouched
 
-    def _with_seeds(self, seeds: np.ndarray) -> Document:
-        return document(self.image, seeds, self._document.truth, name=self._document.name)
-
-    def _open(self, opened: Document) -> None:
+    def open_document(self, opened: Document) -> None:
+        """Replace the picture and the strokes. `load` and the Open menu ask first."""
         self._files.dismiss()
         with self._drawing:
-            self._document, self._shown = opened, None
+            self.document, self._shown = opened, None
             self._load(opened.image, opened.seeds, opened.pens)
             self._pens_changed()
             if self.view == "error" and opened.truth is None:
@@ -236,10 +243,13 @@ class Scribbler(Easel):
     def _active_surfaces(self) -> list[Surface]:
         return self._surfaces[: 2 if self.view == "compare" else 1]
 
-    def _strokes_changed(self) -> None:
+    def _new_job(self) -> Job:
         setups = [self._picker.setup, self._rival.setup][: len(self._active_surfaces())]
+        return Job(self.image, self._strokes.seeds, setups, FILMS.get(self.view))
+
+    def _strokes_changed(self) -> None:
         with self._drawing:
-            self._job = Job(self.image, self._strokes.seeds, setups, FILMS.get(self.view))
+            self._job = self._new_job()
             self._live.submit(self._job)
 
     def _show(self, outcome: Outcome) -> None:
@@ -253,8 +263,8 @@ class Scribbler(Easel):
             self._loop.call_soon_threadsafe(self._announce)
 
     def _current_view(self) -> View:
-        settings = self._opacity.value, self._kept.value, self._document.truth
-        return View(self.view, self._viewport, self._pens, *settings)
+        settings = self._opacity.value, self._kept.value, self.document.truth
+        return View(self.view, self._viewport, self.pens, *settings)
 
     def _draw_overlay(self) -> None:
         with self._drawing:
@@ -262,10 +272,24 @@ class Scribbler(Easel):
             results = shown.previews if shown else []
             if shown and shown.frames is not None and self.view in FILMS:
                 results = [results[0]._replace(labels=shown.frames[self._timeline.slider.value])]
+            elif shown and len(results) == 1 and view.viewport.zoom > 1:
+                results = [self._close_up(shown)]
             for index, surface in enumerate(self._active_surfaces()):
                 ready = index < len(results)
                 layer = view.layer(results[index]) if ready else layers.empty(view.viewport.size)
                 surface.show("overlay", layer)
+
+    def _close_up(self, shown: Outcome) -> Result:
+        """Zoomed in on a large image, the preview's pixels show: swap in the full-size result."""
+        if shown.full_size:
+            return shown.full_size
+
+        def refine() -> None:
+            if shown.job is self._job and shown.result():
+                self._draw_overlay()
+
+        self._refiner.submit(refine)
+        return shown.previews[0]
 
     def _report(self, outcome: Outcome) -> None:
         scores = [self._current_view().score(preview) for preview in outcome.previews]
@@ -273,21 +297,23 @@ class Scribbler(Easel):
         if self.view == "compare":
             pairs = zip(outcome.job.setups, scores or ["", ""], strict=True)
             captions = [_joined(str(setup), score) for setup, score in pairs]
-        elif self.view == "error" and self._document.truth is None:
+        elif self.view == "error" and self.document.truth is None:
             captions = ["This picture has no ground truth, so its errors cannot be shown."]
         for surface, caption in zip(self._surfaces, captions, strict=False):
             surface.caption.say(caption)
 
         if outcome.error:
-            self._show_error(outcome.error)
+            self.show_error(outcome.error)
         elif outcome.previews:
             timing = f"Segmented in {outcome.seconds * 1000:.0f} ms"
-            self.status.say(_joined(self._document.name, timing, scores[0]))
+            self.status.say(
+                _joined(self.document.name, timing, *(scores if len(scores) == 1 else ()))
+            )
         elif labels_in(outcome.job.seeds):
             self.status.say("Now choose a second label, and draw it too.", "hint")
         else:
             hint = "Choose a label and draw on the picture."
-            self.status.say(_joined(self._document.name, hint), "hint")
+            self.status.say(_joined(self.document.name, hint), "hint")
 
     def _announce(self) -> None:
         """Run the callbacks for the outcome on show, once."""
@@ -296,12 +322,12 @@ class Scribbler(Easel):
             return
         self._announced = shown
         with self._errors_shown():
-            if not shown.previews or (result := shown.result) is None:
+            if not shown.previews or (result := shown.result()) is None:
                 set_visible(self._side, False)
                 return
             for callback in self._callbacks:
                 if (drawing := callback(shown.job.seeds.copy(), result)) is not None:
-                    self._side.show("picture", as_picture(drawing))
+                    self._show_beside(drawing)
 
 
 def _checked_view(name: str, opened: Document) -> str:

@@ -12,7 +12,6 @@ from segcore.widgets.page import group, set_visible
 from segcore.widgets.pens import Names, Pens
 from segcore.widgets.pictures import as_picture
 from segcore.widgets.strokes import labels_in, seeds_for
-from segcore.widgets.viewport import Point
 
 
 class Sketchpad(Easel):
@@ -77,7 +76,13 @@ class Sketchpad(Easel):
         self.children = [self._page, toolbar, self._panels, self.status]
         if self._clicking:
             self._use("point")
-            self._page.shortcuts = ["+", "=", "-", "0", *(k for k in self._shortcuts if "arrow" in k)]
+            self._page.shortcuts = [
+                "+",
+                "=",
+                "-",
+                "0",
+                *(k for k in self._shortcuts if "arrow" in k),
+            ]
         self._draw_all()
         self.refresh()
 
@@ -97,22 +102,22 @@ class Sketchpad(Easel):
             answer = self._respond(self.point if self._clicking else self.seeds)
             drawing, text = answer if isinstance(answer, tuple) else (answer, self._hint)
             if drawing is not None and self._beside:
-                self._side.show("picture", as_picture(drawing))
+                self._show_beside(drawing)
             elif drawing is not None:
                 self._photo = as_picture(drawing)
                 self._draw_all()
             self.status.say(text)
 
-    def _show_error(self, error: Exception) -> None:
+    def show_error(self, error: Exception) -> None:
         self.error = error
-        super()._show_error(error)
+        super().show_error(error)
 
     def _strokes_changed(self) -> None:
         self.refresh()
 
-    def _finish(self, path: list[Point]) -> None:
+    def _finish(self, path: list[tuple[int, int]]) -> None:
         if self._clicking:
-            self.click(*self._viewport.pixel(path[-1]))
+            self.click(*path[-1])
         else:
             super()._finish(path)
 

@@ -45,7 +45,9 @@ class Strokes:
 
         Points are (row, column) and may lie outside the image. Label 0 erases.
         """
-        path = np.asarray(points, dtype=float).reshape(-1, 2)
+        path = np.asarray(points, dtype=float)
+        if path.shape[1:] != (2,) or not np.isfinite(path).all():
+            raise ValueError("A stroke is a list of one or more finite (row, column) points.")
         # Half a pixel is the thinnest line that has no gaps.
         radius = max(radius, 0.5)
         painted = self.seeds.copy()

@@ -23,6 +23,8 @@ class Panel(widgets.VBox):
     called "photo" has the CSS class "segcore-photo", and so on.
     """
 
+    SHRINKS_TO = 0.6  # of its width, before a row of panels wraps
+
     def __init__(self, *names: str) -> None:
         self._layers = {
             name: widgets.Image(
@@ -45,8 +47,7 @@ class Panel(widgets.VBox):
         self._pictures[name] = picture
         self._layers[name].value = pictures.encode(picture, self._layers[name].format)
         self.layout.max_width = f"{picture.width}px"
-        # Panels in a row shrink by the same factor.
-        self.layout.flex = f"{picture.width} 1 {picture.width * 0.45:.0f}px"
+        self.layout.flex = f"{picture.width} 1 {picture.width * self.SHRINKS_TO:.0f}px"
         set_visible(self, True)
 
     def still(self) -> Image.Image:
@@ -67,6 +68,8 @@ class Surface(Panel):
     Mouse and touch both reach `on_contact(surface, points)`, with the screen points that are
     now pressed: one for a drag, two for a pinch, none on release.
     """
+
+    SHRINKS_TO = 0.4  # it has no small print
 
     def __init__(self, on_contact: Callable[["Surface", list[Point]], Any]) -> None:
         super().__init__("photo", "overlay", "seeds")

@@ -36,9 +36,9 @@ class FileMenus(anywidget.AnyWidget):
         self._status = frame.status
         self._on_upload, self._on_sample, self._on_download = on_upload, on_sample, on_download
         self._received = io.BytesIO()
-        self._saver = Worker(frame._show_error)
+        self._saver = Worker(frame.show_error)
         self._requests: list[dict[str, Any]] = []
-        self.on_msg(frame._guarded(self._receive))
+        self.on_msg(frame.guarded(self._receive))
 
     def _receive(self, _: Any, message: dict[str, Any], buffers: list[memoryview]) -> None:
         if "sample" in message:
@@ -64,7 +64,6 @@ class FileMenus(anywidget.AnyWidget):
         if self._received.tell() == size:
             file, self._received = self._received, io.BytesIO()
             file.seek(0)
-            file.name = name  # for the readers' messages
             self._on_upload(message["upload"], name, file)
 
     def _send_files(self) -> None:

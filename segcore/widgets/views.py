@@ -56,16 +56,18 @@ class View:
         if self.name == "confidence":
             confidence = self.viewport.sample(result.confidence)
             return layers.ringed(layers.doubt(slots, confidence), least_sure(confidence), 16)
-        return layers.overlay(slots, 0 if self.name == "outline" else self.opacity)
+        if self.name == "outline":
+            return layers.outline(slots)
+        return layers.overlay(slots, self.opacity)
 
     def score(self, result: Result) -> str:
         """The IoU as text, or nothing without ground truth."""
         if self.truth is None:
             return ""
-        truth = Image.fromarray(self.truth).resize(
-            result.labels.shape[::-1], Image.Resampling.NEAREST
-        )
-        return f"IoU {iou(result.labels, np.asarray(truth)):.3f}"
+        # A large image is scored at its working size, on the truth at each pixel's centre.
+        sides = zip(self.truth.shape, result.labels.shape, strict=True)
+        centres = [(2 * np.arange(small) + 1) * large // (2 * small) for large, small in sides]
+        return f"IoU {iou(result.labels, self.truth[np.ix_(*centres)]):.3f}"
 
 
 def least_sure(confidence: np.ndarray) -> tuple[int, int]:
