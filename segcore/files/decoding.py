@@ -9,6 +9,7 @@ from typing import IO, Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 from PIL import Image, ImageOps, UnidentifiedImageError
+from PIL.ExifTags import Base as Tag
 
 from ..checks import MAX_PIXELS, check_size
 
@@ -38,13 +39,28 @@ def decode(file: File) -> Decoded:
         picture = _open(stream)
         check_size(picture.height, picture.width)
         try:
-            low_bytes = _low_bytes(picture, stream)
-            ImageOps.exif_transpose(picture, in_place=True)
+            return _load(picture, stream)
         except Exception as error:  # each of Pillow's decoders fails in its own way
             raise _damaged(error) from error
+
+
+def _load(picture: Image.Image, stream: IO[bytes]) -> Decoded:
+    tiff_tags = getattr(picture, "tag_v2", {})
+    is_deep_color = picture.mode in ("RGB", "RGBA") and 16 in tiff_tags.get(Tag.BitsPerSample, ())
+    if is_deep_color and tiff_tags.get(Tag.PlanarConfiguration) == 2:
+        import tifffile  # Pillow garbles 16-bit colour that is stored plane by plane
+
+        stream.seek(0)
+        return Decoded(picture, np.moveaxis(tifffile.imread(stream, key=0), 0, -1))
+    low_bytes = _low_bytes(picture, stream)
+    ImageOps.exif_transpose(picture, in_place=True)
     if low_bytes is not None:
         return Decoded(picture, np.asarray(picture).astype(np.uint16) << 8 | low_bytes)
-    return Decoded(picture, np.asarray(picture) if picture.mode[0] in "IF" else None)
+    if picture.mode[0] not in "IF":
+        return Decoded(picture, None)
+    deep = np.asarray(picture)
+    zero_is_white = deep.dtype.kind == "u" and tiff_tags.get(Tag.PhotometricInterpretation) == 0
+    return Decoded(picture, ~deep if zero_is_white else deep)
 
 
 def _open(stream: IO[bytes]) -> Image.Image:

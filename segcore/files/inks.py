@@ -42,6 +42,8 @@ def is_crisp(rgb: Rgb, marked: Mask | None = None) -> bool:
     if len(colors) > 256:
         return False
     on_edge = window_max(codes, 1) != window_min(codes, 1)
+    if marked is None and len(colors) > 32 and on_edge.mean() > 0.6:
+        return False  # a grey photo
     y, x = np.nonzero(on_edge if marked is None else on_edge & marked)
     padded = np.pad(rgb, ((1, 1), (1, 1), (0, 0)), mode="edge")
     here, which = rgb[y, x], np.searchsorted(colors, codes[y, x])
@@ -73,40 +75,48 @@ def blended_inks(rgb: Rgb, paper: Rgb | None, diluted: bool = True) -> Inks:
     Strokes from a transparent layer are not ``diluted``: they hold no trace of the paper.
     """
     strength = np.full(rgb.shape[:2], 255, np.uint8) if paper is None else gap(rgb, paper)
-    # JPEG leaves faint ripples well away from the strokes; anti-aliasing does not.
-    ripples = (strength > 0) & ~window_max(strength > _LOSSLESS.faintest, 1)
-    is_lossy = paper is None or ripples.sum() > 0.05 * (strength > _LOSSY.faintest).sum()
+    spread = gap(window_max(rgb, 1), window_min(rgb, 1))
+    is_lossy = paper is None or _has_ripples(strength, spread)
     tolerance = _LOSSY if is_lossy else _LOSSLESS
     marked = strength > tolerance.faintest
     on_photo = paper is not None and paper.ndim == 3
     certain = marked
     if paper is not None and on_photo and is_lossy:
-        # JPEG also smears the photo's own colours, but only among their neighbours.
-        certain = marked & (gap(rgb, rgb.clip(window_min(paper, 1), window_max(paper, 1))) > 32)
+        # Compression also shifts the photo's own colours, mostly towards their neighbours'.
+        foreign = gap(rgb, rgb.clip(window_min(paper, 1), window_max(paper, 1)))
+        certain = (foreign > 32) & (strength > 64)
     tint = paper if paper is not None and diluted and not on_photo else BLACK
     inkwell = _Inkwell(rgb, tint, tolerance)
 
-    flat = gap(window_max(rgb, 1), window_min(rgb, 1)) <= tolerance.flat
-    for core in _pieces(certain & flat):
+    for core in _pieces(certain & (spread <= tolerance.flat)):
         inkwell.add(core, core[:: len(core) // 999 + 1], thin=False)
+    from_middles = len(inkwell.colors)
     if paper is not None:
         # A narrower stroke has no flat middle, but it has a ridge.
         ridge = certain & (strength >= np.float32(0.7) * window_max(strength, 1))
-        thin = (window_min(strength, 1) < strength // 3) & diluted
         for group in _by_hue(rgb, ridge & ~window_max(inkwell.index > 0, 4), tint, tolerance.hue):
             for core in _pieces(group):
                 purest = core[np.argsort(strength.flat[core])[-(len(core) // 5 + 1) :]]
-                inkwell.add(core, purest, thin=thin.flat[purest].mean() > 0.8)
+                inkwell.add(core, purest, thin=diluted and _is_thin(strength, purest))
     index = _with_edges(inkwell.index, inkwell.colors, rgb, paper, marked)
 
     missed = certain & ~window_max(index > 0, 2)
     # A hairline takes on the colours of a photo under it, and so breaks up into several inks.
     breaks = (index > 0) & (window_max(index, 2) > index)
+    guessed = on_photo and len(inkwell.colors) > from_middles
     if missed.sum() > 0.4 * certain.sum() or (
-        on_photo and inkwell.guessed and breaks.sum() > 0.02 * np.count_nonzero(index)
+        guessed and breaks.sum() > 0.02 * np.count_nonzero(index)
     ):
         raise _unreadable()
-    return Inks(np.array(inkwell.colors, np.uint8).reshape(-1, 3), index)
+    colors = np.array(inkwell.colors, np.uint8).reshape(-1, 3)
+    # What covers much of the picture is either a map of flat regions or some other photo.
+    labelled = index > 0
+    if (
+        marked.mean() > 0.4
+        and (gap(rgb[labelled], colors[index[labelled] - 1]) <= 4).sum() < 0.6 * marked.sum()
+    ):
+        raise _unreadable()
+    return Inks(colors, index)
 
 
 class _Inkwell:
@@ -116,7 +126,6 @@ class _Inkwell:
         self.pixels, self.tint, self.tolerance = rgb.reshape(-1, 3), tint, tolerance
         self.colors: list[Rgb] = []
         self.index = np.zeros(rgb.shape[:2], np.uint8)
-        self.guessed = False  # whether an ink is known from thin strokes alone
 
     def add(self, core: NDArray[np.intp], purest: NDArray[np.intp], thin: bool) -> None:
         color = np.median(self.pixels[purest], axis=0).astype(np.uint8)
@@ -130,7 +139,6 @@ class _Inkwell:
                 raise _unreadable()
             self.colors.append(color)
             self.index.flat[core] = len(self.colors)
-            self.guessed |= thin
 
     def _same(self, color: Rgb, ink: Rgb, thin: bool) -> bool:
         """JPEG dulls a stroke but keeps its hue and lightness. A thin one keeps just its hue."""
@@ -149,6 +157,15 @@ class _Inkwell:
         return bool(offsets[0] @ offsets[1] > 0)
 
 
+def _has_ripples(strength: NDArray[np.uint8], spread: NDArray[np.uint8]) -> bool:
+    """JPEG leaves faint ripples away from the edges, on both sides; anti-aliasing does not."""
+    faint = _LOSSLESS.faintest
+    outside = (strength > 0) & (window_max(strength, 1) <= faint)
+    inside = (strength > faint) & (spread > _LOSSLESS.flat) & (window_max(spread, 1) <= faint)
+    edges = (strength > faint) & (spread > faint)
+    return bool(outside.sum() + inside.sum() > 0.1 * edges.sum())
+
+
 def _unreadable() -> ValueError:
     return ValueError(
         "The seed file's colours do not separate into a few strokes. Is it another picture, or "
@@ -165,6 +182,13 @@ def _pieces(mask: Mask) -> list[NDArray[np.intp]]:
     piece = label(mask, np.ones((3, 3)))[0].ravel()[where]
     pieces = np.split(where[np.argsort(piece, kind="stable")], np.cumsum(np.bincount(piece))[:-1])
     return sorted(pieces[1:], key=len, reverse=True)
+
+
+def _is_thin(strength: NDArray[np.uint8], ridge: NDArray[np.intp]) -> bool:
+    """Whether a stroke fades so fast beside its ridge that no pixel is fully covered."""
+    around = np.add.outer(strength.shape[1] * np.arange(-1, 2), np.arange(-1, 2)).ravel()
+    windows = strength.take(ridge[:, None] + around, mode="clip")
+    return bool(windows.mean() < 0.75 * strength.take(ridge).mean())
 
 
 def _hues(colors: Rgb, tint: Rgb) -> NDArray[np.float64]:

@@ -32,8 +32,10 @@ def made_opaque(rgb: Rgb, photo: Rgb) -> Rgb:
     through = np.median(left[clear] / detail[clear]) if clear.sum() > 50 else 0
     if not 0.15 < through < 0.85:
         return rgb
-    opaque = rgb.copy()
-    opaque[marked] = np.rint((rgb[marked] - through * photo[marked]) / (1 - through)).clip(0, 255)
+    opaque, changed = rgb.copy(), gap(rgb, photo) > 0
+    opaque[changed] = np.rint((rgb[changed] - through * photo[changed]) / (1 - through)).clip(
+        0, 255
+    )
     return opaque
 
 

@@ -46,14 +46,14 @@ def read_seeds(file: File, image: ArrayLike, *, trimap: bool | None = None) -> N
             "read_seeds(file, image, trimap=True). If the greys are label ids, use trimap=False."
         )
     if trimap:
-        if greys is None or _trimap_error(greys).max() > 4:
+        if greys is None or _trimap_error(greys).max() > 4 or greys.max() <= _SMALL_ID:
             raise ValueError("This is no trimap: a trimap is grey, with just 0, 64, 128 and 255.")
         ids = _TRIMAP_IDS[np.digitize(shown(decoded)[..., 0], [96, 192])]
     return ids.astype(np.int32)
 
 
 def _trimap_error(greys: Ids) -> Ids:
-    """Each grey's distance from each trimap level's, at best; some programs write 127."""
+    """Each grey's distance from the nearest trimap level. Some programs write 127 for 128."""
     return np.abs(greys[:, None].astype(int) - _TRIMAP_LEVELS).min(axis=1)
 
 
@@ -66,7 +66,7 @@ def _are_trimap_levels(greys: Ids) -> bool:
 def _interpret(decoded: Decoded, photo: Rgb) -> tuple[Ids, Ids | None]:
     """The ids and, if the file is an opaque grey one, the greys that it means."""
     picture, deep = decoded
-    if deep is not None and (deep.ndim == 2 or _is_grey(deep) and deep[..., 3:].all()):
+    if deep is not None and (deep.ndim == 2 or (_is_grey(deep) and deep[..., 3:].all())):
         values = check_seeds(np.atleast_3d(deep)[..., 0], photo.shape)
         highest = int(values.max())
         if highest >= 2**31:

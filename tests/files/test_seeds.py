@@ -1,0 +1,238 @@
+
+import numpy as np
+import pytest
+from PIL import Image
+from scipy import ndimage
+from skimage import data
+
+from segcore.files import read_seeds
+from tests.files.painting import (
+    BLACK,
+    BLUE,
+    GREEN,
+    ORANGE,
+    RED,
+    SHAPE,
+    TURNED,
+    WHITE,
+    YELLOW,
+    assert_strokes,
+    exif,
+    paint,
+    saved,
+)
+
+CAT = data.chelsea()
+PAPERS = {
+    "white": WHITE,
+    "black": BLACK,
+    "cream": (250, 240, 200),
+    "transparent": None,
+    "cat": CAT,
+    "astronaut": data.astronaut()[100:400, :451],
+}
+OPAQUE = [name for name in PAPERS if name != "transparent"]
+_, MEANT = paint(WHITE, [RED, GREEN, BLUE])
+
+
+def read(file, paper="white", **options):
+    return read_seeds(file, PAPERS["astronaut"] if paper == "astronaut" else CAT, **options)
+
+
+def palette_picture(indices, colors):
+    picture = Image.fromarray(indices.astype(np.uint8))
+    picture.putpalette(np.uint8(colors).tobytes())
+    return picture
+
+
+@pytest.mark.parametrize("ids", [(0, 1, 2, 3), (0, 3, 200, 90), (0, 254, 255, 1), (1, 2, 3, 0)])
+@pytest.mark.parametrize("mode", ["L", "RGB", "RGBA", "LA", "P"])
+def test_grey_values_are_the_ids(ids, mode):
+    seeds = np.uint8(ids)[MEANT]
+    np.testing.assert_array_equal(read(saved(Image.fromarray(seeds).convert(mode))), seeds)
+
+
+@pytest.mark.parametrize("ids", [(0, 3, 700, 1), (0, 1, 2, 3), (0, 40000, 65535, 5)])
+@pytest.mark.parametrize(("dtype", "format"), [("u2", "PNG"), ("i4", "TIFF"), ("f4", "TIFF")])
+def test_deep_values_are_the_ids(ids, dtype, format):
+    seeds = np.array(ids, dtype)[MEANT]
+    np.testing.assert_array_equal(read(saved(seeds, format)), seeds)
+
+
+def test_a_label_image_may_have_many_ids():
+    tiles = np.random.default_rng(0).permutation(150).reshape(10, 15).astype(np.uint8)
+    seeds = np.pad(tiles.repeat(30, 0).repeat(30, 1), ((0, 0), (0, 1)), mode="edge")
+    np.testing.assert_array_equal(read(saved(seeds)), seeds)
+
+
+@pytest.mark.parametrize("options", [{}, {"transparency": 0}])
+@pytest.mark.parametrize("paper", [BLACK, WHITE])
+def test_palette_indices_are_the_ids(options, paper):
+    picture = palette_picture(MEANT, [paper, BLUE, RED, GREEN])
+    np.testing.assert_array_equal(read(saved(picture, **options)), MEANT)
+
+
+@pytest.mark.parametrize("options", [{}, {"transparency": 3}])
+def test_a_palette_whose_paper_is_not_index_0_is_read_by_colour(options):
+    picture = palette_picture(3 - MEANT, [BLUE, GREEN, RED, WHITE])
+    np.testing.assert_array_equal(read(saved(picture, **options)), MEANT)
+
+
+@pytest.mark.parametrize("paper", PAPERS)
+@pytest.mark.parametrize("width", [1, 7])
+def test_hard_strokes_are_read_exactly(paper, width):
+    picture, meant = paint(PAPERS[paper], [RED, GREEN, BLUE], width)
+    np.testing.assert_array_equal(read(saved(picture), paper), meant)
+
+
+@pytest.mark.parametrize("paper", PAPERS)
+@pytest.mark.parametrize("width", [3, 9])
+def test_anti_aliased_strokes(paper, width):
+    picture, meant = paint(PAPERS[paper], [RED, GREEN, BLUE], width, soft=True)
+    assert_strokes(read(saved(picture), paper), meant, found=0.95)
+
+
+@pytest.mark.parametrize("paper", ["white", "black", "transparent"])
+def test_anti_aliased_hairlines(paper):
+    picture, meant = paint(PAPERS[paper], [RED, GREEN, BLUE], 1, soft=True)
+    assert_strokes(read(saved(picture)), meant)
+
+
+@pytest.mark.parametrize("paper", OPAQUE)
+@pytest.mark.parametrize(("format", "quality"), [("JPEG", 60), ("JPEG", 92), ("WEBP", 80)])
+@pytest.mark.parametrize("colors", [[RED, GREEN, BLUE], [RED, ORANGE, YELLOW]])
+def test_compressed_strokes(paper, format, quality, colors):
+    picture, meant = paint(PAPERS[paper], colors, soft=True)
+    assert len(Image.open(saved(picture, format, quality=quality)).getcolors(10**6)) > 500
+    assert_strokes(read(saved(picture, format, quality=quality), paper), meant, found=0.6)
+
+
+@pytest.mark.parametrize("paper", PAPERS)
+def test_a_translucent_brush(paper):
+    picture, meant = paint(PAPERS[paper], [RED, GREEN, BLUE], soft=True, opacity=0.5)
+    assert_strokes(read(saved(picture), paper), meant)
+
+
+@pytest.mark.parametrize("paper", ["white", "transparent", "cat"])
+def test_soft_strokes_squeezed_into_a_palette(paper):
+    picture, meant = paint(PAPERS[paper], [RED, GREEN, BLUE], soft=True)
+    assert_strokes(read(saved(picture.quantize())), meant)
+
+
+@pytest.mark.parametrize("soft", [False, True])
+@pytest.mark.parametrize(
+    ("paper", "colors"),
+    [
+        (WHITE, [RED, BLACK]),
+        (BLACK, [RED, WHITE]),
+        (None, [BLACK, WHITE]),
+        (None, [BLUE, BLACK, WHITE]),
+        (CAT, [BLACK, WHITE]),
+        (WHITE, [BLACK, (90, 90, 90)]),
+        ((180, 180, 180), [BLACK, WHITE]),
+        (WHITE, [(128, 0, 0), RED, (255, 160, 160)]),
+        (WHITE, [RED, (255, 60, 0), (255, 110, 0)]),
+        (WHITE, [(220, 20, 60), YELLOW, (255, 0, 255)]),
+    ],
+)
+def test_black_white_and_similar_colours_keep_the_documented_order(paper, colors, soft):
+    picture, meant = paint(paper, colors, soft=soft)
+    assert_strokes(read(saved(picture)), meant)
+
+
+@pytest.mark.parametrize("paper", [BLACK, None])
+def test_anti_aliased_greys_keep_their_ids(paper):
+    ids = np.array([0, 100, 200, 255])
+    picture, meant = paint(paper, [(grey,) * 3 for grey in ids[1:]], soft=True)
+    assert_strokes(read(saved(picture.convert("LA"))), ids[meant])
+
+
+def test_a_one_pixel_seed_beside_a_stroke_survives():
+    picture, meant = paint(WHITE, [RED])
+    picture.putpixel((200, 200), BLUE)
+    meant[200, 200] = 2
+    np.testing.assert_array_equal(read(saved(picture)), meant)
+
+
+@pytest.mark.parametrize("format", ["PNG", "JPEG"])
+def test_a_coloured_map_with_no_paper_labels_every_pixel(format):
+    meant = np.ones(SHAPE, int)
+    meant[100:200, 100:300] = 2
+    seeds = read(saved(np.uint8([RED, BLUE])[meant - 1], format))
+    assert_strokes(seeds, meant, found=0.97)
+
+
+@pytest.mark.parametrize("orientation", [3, 6])
+def test_exif_turns_seed_files_too(orientation):
+    picture, meant = paint(CAT, [RED, GREEN, BLUE])
+    turned = TURNED[orientation](np.asarray(picture))
+    assert_strokes(read(saved(turned, "JPEG", exif=exif(orientation))), meant)
+    ids = TURNED[orientation](meant.astype(np.uint8))
+    np.testing.assert_array_equal(read(saved(ids, exif=exif(orientation))), meant)
+
+
+def trimap_of(levels):
+    y, x = np.indices(SHAPE)
+    ring = np.digitize(np.hypot(x - 220, y - 150), [70, 100, 140])
+    return np.uint8(levels)[ring], np.array([2, 0, 1, 1])[ring]
+
+
+TRIMAP_FILES = {
+    "grey": saved,
+    "RGB": lambda grey: saved(Image.fromarray(grey).convert("RGB"), "BMP"),
+    "palette": lambda grey: saved(Image.fromarray(grey).convert("RGB").quantize()),
+    "16-bit": lambda grey: saved(grey.astype(np.uint16) * 257),
+    "JPEG": lambda grey: saved(grey, "JPEG"),
+    "anti-aliased": lambda grey: saved(ndimage.uniform_filter(grey, 3)),
+}
+
+
+@pytest.mark.parametrize("kind", TRIMAP_FILES)
+@pytest.mark.parametrize("levels", [(255, 128, 0, 0), (255, 128, 64, 0), (255, 127, 64, 64)])
+def test_a_trimap_must_be_declared(kind, levels):
+    grey, meant = trimap_of(levels)
+    with pytest.raises(ValueError, match="trimap=True"):
+        read(TRIMAP_FILES[kind](grey))
+    assert (read(TRIMAP_FILES[kind](grey), trimap=True) == meant).mean() > 0.99
+
+
+def test_trimap_false_reads_ids_and_trimap_true_needs_a_trimap():
+    grey, _ = trimap_of((255, 128, 0, 0))
+    np.testing.assert_array_equal(read(saved(grey), trimap=False), grey)
+    for other in (trimap_of((200, 100, 0, 0))[0], MEANT.astype(np.uint8), paint(WHITE, [RED])[0]):
+        with pytest.raises(ValueError, match="no trimap"):
+            read(saved(other), trimap=True)
+
+
+@pytest.mark.parametrize("paper", PAPERS)
+def test_an_untouched_layer_has_no_seeds(paper):
+    assert not read(saved(paint(PAPERS[paper], [])[0]), paper).any()
+
+
+@pytest.mark.parametrize(
+    ("file", "cause"),
+    [
+        (saved(MEANT[:200].astype(np.uint8)), r"\(200, 451\).*\(300, 451\)"),
+        (saved(MEANT.astype(np.uint8), "JPEG"), "JPEG has blurred"),
+        (saved(MEANT.astype(np.float32) / 2, "TIFF"), "fractional"),
+        (saved(MEANT.astype(np.int32) - 1, "TIFF"), "negative"),
+        (saved(PAPERS["astronaut"]), "another picture"),
+        (saved(data.camera()[:300, :451]), "another picture"),
+        (saved(data.coins()[:300].repeat(2, 1)[:, :451]), "another picture"),
+    ],
+)
+def test_an_unusable_seed_file_names_the_cause(file, cause):
+    with pytest.raises(ValueError, match=cause):
+        read(file)
+
+
+@pytest.mark.parametrize(
+    "folder", ["grabcut50/lasso", "grabcut50/sparse", "graz/strokes", "mosaics/truth"]
+)
+def test_benchmark_masks_are_read_as_their_indices(data_folder, folder):
+    folder = data_folder / folder
+    paths = sorted(folder.glob("*.png"))[::4]
+    assert paths
+    for path in paths:
+        photo = Image.open(next(folder.parent.glob(f"images/{path.stem}.*"))).convert("RGB")
+        np.testing.assert_array_equal(read_seeds(path, photo), Image.open(path), path.name)
