@@ -9,9 +9,9 @@ from segcore.potentials import gradient_potential, mean_color_potential
 
 
 def gradient_marching(
-    image: ArrayLike, seeds: ArrayLike, *, epsilon: float = 0.1, blur: float = 0.0
+    image: ArrayLike, seeds: ArrayLike, *, epsilon: float = 0.1, blur: float = 5.0
 ) -> np.ndarray:
-    """Fronts that all slow down at edges: P = ε + ‖∇I‖, in Lab."""
+    """Fronts that all slow down at edges: P = ε + ‖∇I‖, in Lab blurred by σ = `blur`."""
     if not 0 < epsilon < np.inf:
         raise ValueError(f"epsilon must be above 0 and finite, not {epsilon}")
     lab, ids, numbered = lab_and_seeds(image, seeds, blur)

@@ -15,7 +15,7 @@ from segcore.graphs import grid_edges, squared_distances
 
 
 def power_watershed(
-    image: ArrayLike, seeds: ArrayLike, *, step: float = 1.0, blur: float = 0.0
+    image: ArrayLike, seeds: ArrayLike, *, step: float = 0.25, blur: float = 1.0
 ) -> np.ndarray:
     """Neighbours' Lab distances are rounded down to multiples of `step`, which makes plateaus."""
     if not step > 0:
@@ -42,7 +42,7 @@ def plateau_probabilities(contrast: np.ndarray, seeds: np.ndarray) -> np.ndarray
         plateau = np.flatnonzero(levels == level)
         outgoing = moves[plateau]
         laplacian = sparse.diags_array(outgoing.sum(axis=1)) - outgoing[:, plateau]
-        x[plateau] = splu(laplacian.tocsc(), "MMD_AT_PLUS_A").solve(outgoing @ x)
+        x[plateau] = splu(laplacian.tocsc()).solve(outgoing @ x)
     return x.reshape(*seeds.shape, -1)
 
 
