@@ -1,0 +1,80 @@
+"""Read sets laid out as SET/images, SET/truth and one SET/KIND folder for each kind of seeds."""
+
+from collections.abc import Collection
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+from PIL import Image
+
+from segcore import read_image
+
+# Any other folder of seeds goes by "SET/KIND".
+SHORT_NAMES = {
+    "grabcut50/sparse": "sparse",
+    "grabcut50/dense": "dense",
+    "grabcut50/lasso": "lasso",
+    "pascal/sparse": "pascal",
+    "graz/strokes": "graz",
+    "mosaics/crosses": "mosaics",
+}
+
+
+class Case(NamedTuple):
+    """One image, with its truth and its seeds in each set that uses it."""
+
+    image_file: Path
+    truth_file: Path
+    seed_files: dict[str, Path]
+    half: str  # "tuning" or "held_out"
+
+    def image(self) -> np.ndarray:
+        return read_image(self.image_file)
+
+    def truth(self) -> np.ndarray:
+        return read_mask(self.truth_file)
+
+    def seeds(self, name: str) -> np.ndarray:
+        return read_mask(self.seed_files[name])
+
+
+def read_mask(file: Path) -> np.ndarray:
+    with Image.open(file) as picture:
+        if picture.mode not in ("P", "L", "I;16"):
+            raise ValueError(f"{file} must hold labels as palette indices or grey values")
+        return np.array(picture)
+
+
+def find_cases(data: Path, limit: int | None = None) -> list[Case]:
+    """The first `limit` cases of the set in `data`, or of each set in its subfolders."""
+    folders = [data.resolve()] if (data / "images").is_dir() else _subfolders(data)
+    return [case for f in folders if (f / "images").is_dir() for case in _cases(f)[:limit]]
+
+
+def in_sets(cases: list[Case], names: Collection[str]) -> list[Case]:
+    return [case for case in cases if any(name in case.seed_files for name in names)]
+
+
+def _cases(folder: Path) -> list[Case]:
+    kinds = {
+        SHORT_NAMES.get(name := f"{folder.name}/{kind.name}", name): kind
+        for kind in _subfolders(folder)
+        if kind.name not in ("images", "truth")
+    }
+    if not kinds:
+        raise ValueError(f"{folder} has no folder of seeds beside images and truth")
+    suffixes = Image.registered_extensions()
+    images = [file for file in folder.glob("images/[!.]*") if file.suffix.lower() in suffixes]
+    cases = []
+    for index, image in enumerate(sorted(images, key=lambda file: file.stem)):
+        truth = folder / "truth" / f"{image.stem}.png"
+        seeds = {name: kind / truth.name for name, kind in kinds.items()}
+        for file in (truth, *seeds.values()):
+            if not file.is_file():
+                raise ValueError(f"{file} is missing")
+        cases.append(Case(image, truth, seeds, "held_out" if index % 2 else "tuning"))
+    return cases
+
+
+def _subfolders(folder: Path) -> list[Path]:
+    return sorted(path for path in folder.glob("[!.]*") if path.is_dir())

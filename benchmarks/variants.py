@@ -1,0 +1,62 @@
+"""What is compared: name -> Variant(method, features, parameters, sets).
+
+To add a row, add a line here and run its section again.
+"""
+
+from benchmarks import peers
+from benchmarks.variant import Variant
+from segcore import METHODS, baselines
+
+PHOTOS = ("sparse", "dense", "lasso", "pascal", "graz")
+GRABCUT = "OpenCV GrabCut"  # every speed is a multiple of this row's
+
+PEERS = {
+    GRABCUT: Variant(peers.grabcut, two_labels_only=True),
+    "OpenCV GrabCut, from the watershed": Variant(
+        peers.grabcut, parameters={"from_watershed": True}, two_labels_only=True
+    ),
+    "scikit-image watershed": Variant(peers.watershed),
+    "scikit-image random walker, β = 3000": Variant(peers.random_walker, parameters={"beta": 3000}),
+    "scikit-image random walker, β = 130": Variant(
+        peers.random_walker, parameters={"beta": 130}, sets=("lasso",)
+    ),
+}
+
+BASELINES = {
+    "gradient fast marching": Variant(baselines.gradient_marching),
+    "ERGC": Variant(baselines.ergc),
+    "Boykov–Jolly": Variant(baselines.boykov_jolly),
+    "power watershed": Variant(baselines.power_watershed),
+}
+
+COLOR = {method: Variant(method) for method in METHODS}
+TEXTURE = {f"{m}, texture": Variant(m, "texture", sets=("sparse", "mosaics")) for m in METHODS}
+LEARNED = {f"{m}, learned": Variant(m, "learned") for m in METHODS}
+
+# In the next two tables, a row with no parameters is the one that those below it are compared with.
+
+# "combined" with one term taken out at a time.
+ABLATION = {
+    "combined": Variant("combined", sets=PHOTOS),
+}
+
+# Each departure from the papers, undone.
+DEPARTURES = {
+    "fast_marching": Variant("fast_marching", sets=PHOTOS),
+    "fast_marching, frozen mixtures": Variant("fast_marching", "color", {"online": False}, PHOTOS),
+}
+
+SWEEPS = {
+    f"{name}={value}": Variant("graph_cut", "color", {name: value}, ("lasso",))
+    for name, values in {
+        "alpha": (0.01, 0.04, 0.12, 0.3, 0.6, 1.0),
+        "beta": (0.1, 0.3, 0.5, 0.77, 0.9, 0.97),
+    }.items()
+    for value in values
+}
+
+# The network's time is the same for every method, so the next three run it with the default only.
+DEFAULT_LEARNED = {"combined, learned": LEARNED["combined, learned"]}
+CLICKED = {"combined": COLOR["combined"], **DEFAULT_LEARNED}
+TIMED = PEERS | BASELINES | COLOR | TEXTURE | DEFAULT_LEARNED
+SCALED = COLOR | {"combined, texture": TEXTURE["combined, texture"]} | DEFAULT_LEARNED

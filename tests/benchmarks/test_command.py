@@ -1,0 +1,59 @@
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+pytest.importorskip("cv2")
+pytest.importorskip("eikonalfm")
+pytest.importorskip("pooch")
+pytest.importorskip("skfmm")
+pytest.importorskip("threadpoolctl")
+pytest.importorskip("tqdm")
+
+from benchmarks import results, speed
+from benchmarks.__main__ import NEED_NO_DATA, SECTIONS, main
+
+WITHOUT_THE_EXTRA = (
+    "import sys, runpy; sys.modules['transformers'] = None;"
+    "runpy.run_module('benchmarks', run_name='__main__')"
+)
+
+
+def test_every_section_that_reads_data_runs_and_learned_rows_say_why_not(make_set, tmp_path):
+    sections, output = [name for name in SECTIONS if name not in NEED_NO_DATA], tmp_path / "r.json"
+    printed = subprocess.check_output(
+        [sys.executable, "-c", WITHOUT_THE_EXTRA, *sections, "--limit", "2", "--output", output],
+        cwd=Path(__file__).parents[2],
+        env=os.environ | {"SEGCORE_DATA": str(make_set()), "PYTHONUTF8": "1"},
+        encoding="utf-8",
+    )
+    measured = results.load(output)
+    assert set(measured) == set(sections) - {"learned"}
+    assert "learned" in measured["speed"]["skipped"]["combined, learned"]
+    assert "Skipped graph_cut, learned" in printed and "RITM (quoted)" in printed
+    for row in (measured["peers"]["rows"] | measured["color"]["rows"]).values():
+        assert row["sets"]["lasso"]["cases"] == 2
+        assert row["sets"]["lasso"]["iou"]["all"] > 60
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [(["sped"], "no section sped"), (["--limit", "2"], "--output"), (["color"], "no cases found")],
+)
+def test_mistakes_are_named(arguments, message, tmp_path, capsys):
+    with pytest.raises(SystemExit):
+        main([*arguments, "--data", str(tmp_path)])
+    assert message in capsys.readouterr().err.splitlines()[-1]
+
+
+def test_the_eikonal_solvers_are_given_the_same_problem(monkeypatch):
+    solutions = []
+    monkeypatch.setattr(speed, "SPEED_MAPS", [(0.002, 6, True)])
+    monkeypatch.setattr(
+        speed, "best_of_turns", lambda fs: solutions.extend(f() for f in fs.values())
+    )
+    speed.eikonal()
+    ours, *peers = solutions
+    assert peers == [pytest.approx(ours, rel=1e-3)] * 2
