@@ -57,10 +57,14 @@ class Widget:
         expect(self.status).not_to_have_attribute("data-state", "busy")
         return self.status.inner_text()
 
+    def says(self, text: str) -> None:
+        """Wait for the status line to hold this text."""
+        expect(self.status).to_contain_text(text)
+
     def screen_points(self, positions: Sequence[Position], panel: int = 0) -> list[Position]:
         canvas = self.root.locator(".segcore-ink").nth(panel)
         canvas.evaluate("canvas => canvas.scrollIntoView({block: 'nearest'})")
-        canvas.hover()  # waits until it has stopped moving
+        canvas.scroll_into_view_if_needed()  # waits until it has stopped moving
         box = canvas.bounding_box()
         assert box
         return [(box["x"] + x * box["width"], box["y"] + y * box["height"]) for x, y in positions]
@@ -91,10 +95,10 @@ class Widget:
         self.root.locator("summary", has_text=menu).click()
         self.root.locator("details[open]").get_by_role("button", name=item, exact=True).click()
 
-    def upload(self, item: str, path: Path) -> None:
+    def upload(self, item: str, file: Any) -> None:
         with self.page.expect_file_chooser() as chooser:
             self.file_menu("Open", item)
-        chooser.value.set_files(path)
+        chooser.value.set_files(file)
 
     def download(self, item: str) -> Path:
         with self.page.expect_download() as download:
