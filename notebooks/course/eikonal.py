@@ -59,7 +59,8 @@ def draw_map(
     title: str = "",
 ) -> None:
     """The ground, with a front every 6 units of time. The first path is drawn bold."""
-    picture(ax, overlay(np.tile(GRASS, (*ground.shape, 1)), ground, outline=False), title)
+    grass = np.tile(GRASS, (*ground.shape, 1))
+    picture(ax, overlay(grass, ground, opacity=0.55, outline=False), title)
     if time is not None and (latest := time[np.isfinite(time)].max()) > 6:
         ax.contour(time, np.arange(6, latest, 6), colors="0.35", linewidths=0.6)
     for path in paths[1:]:
@@ -77,7 +78,7 @@ def puzzle(ground: np.ndarray, start: Pixel, goal: Pixel) -> Figure:
     fig, ax = figure(height=3.9)
     draw_map(ax, ground)
     mark(ax, start, goal)
-    names = {"grass\nspeed 1": (30, 22), "water\nspeed 0.4": (75, 60), "road, speed 2.5": (86, 116)}
+    names = {"grass\nspeed 1": (30, 22), "water\nspeed 0.4": (75, 60), "road, speed 2": (86, 116)}
     for name, (x, y) in (names | {"hedge\nspeed 0": (143, 26)}).items():
         ax.text(x, y, name, ha="center", va="center")
     return fig
@@ -122,7 +123,7 @@ def slope_is_potential(speed: np.ndarray, time: np.ndarray) -> Figure:
     top.set(ylabel="potential $P$", ylim=(0, 3.2))
     bottom.plot(x, time)
     bottom.set(xlabel="$x$ (pixels)", ylabel="arrival time $U$")
-    for name, value in {"grass": 1, "water": 0.4, "road": 2.5}.items():
+    for name, value in {"grass": 1, "water": 0.4, "road": 2}.items():
         middle = int(x[speed == value].mean())
         top.text(middle, 1 / value + 0.2, f"{name}: {1 / value:g}", ha="center")
         bottom.text(middle, time[middle] + 7, f"slope {1 / value:g}", ha="right")

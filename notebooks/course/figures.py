@@ -22,6 +22,7 @@ from segcore.palette import PALETTE
 COLORS = [f"#{bytes(color).hex()}" for color in PALETTE]
 PAGE_WIDTH = 9.0  # inches
 OUTLINED_SIDE = 150  # on a smaller image, outlines would hide too many pixels
+LARGEST_SIDE = 1200
 PICTURE_BYTES = 64_000  # ten of these, in base64, leave room for the text within 1 MB
 
 plt.style.use(Path(__file__).with_name("style.mplstyle"))
@@ -55,8 +56,8 @@ def overlay(
     painted = as_rgb8(image).copy()
     outline = outline and max(painted.shape) >= OUTLINED_SIDE
     if labels is not None:
-        inside = labels > 0
-        painted[inside] = (1 - opacity) * painted[inside] + opacity * _colors(labels[inside])
+        tinted = Image.blend(Image.fromarray(painted), Image.fromarray(_colors(labels)), opacity)
+        np.copyto(painted, np.asarray(tinted), where=labels[..., None] > 0)
         if outline:
             painted[find_boundaries(labels)] = 255
     if seeds is not None:
@@ -70,7 +71,10 @@ def picture(ax: Axes, image: np.ndarray, title: str = "") -> AxesImage:
     """Draw a photo, a mask or an `overlay`, with no axes."""
     ax.set_title(title)
     ax.set_axis_off()
-    return ax.imshow(as_rgb8(image))
+    height, width = np.shape(image)[:2]
+    shown = Image.fromarray(as_rgb8(image))
+    shown.thumbnail((LARGEST_SIDE, LARGEST_SIDE))  # matplotlib would need gigabytes for a big photo
+    return ax.imshow(shown, extent=(-0.5, width - 0.5, height - 0.5, -0.5))
 
 
 def panels(pictures: Mapping[str, np.ndarray], columns: int | None = None) -> Figure:
@@ -88,6 +92,7 @@ def panels(pictures: Mapping[str, np.ndarray], columns: int | None = None) -> Fi
     )
     for ax, (title, image) in zip(axes.flat, pictures.items(), strict=False):
         picture(ax, image, title)
+        ax.set_anchor("N")  # titles line up, whatever the shapes
     for ax in axes.flat[len(pictures) :]:
         ax.remove()
     return fig
