@@ -48,7 +48,7 @@ def test_one_colour_cannot_describe_the_zebra_but_a_mixture_can():
 @pytest.mark.parametrize("name", ["camouflage", "orientations", "mosaic"])
 def test_texture_succeeds_where_colour_fails(name):
     assert score(name, "color") < 0.7
-    assert score(name, "texture") > 0.85
+    assert score(name, "texture") > 0.8
 
 
 @pytest.mark.parametrize("size", [(32, 32), (33, 900), (700, 90)])

@@ -22,7 +22,11 @@ def chroma(colors: ArrayLike) -> NDArray[np.complex128]:
 
 def pack(rgb: Rgb) -> NDArray[np.uint32]:
     """One number for each colour."""
-    return rgb[..., 0].astype(np.uint32) << 16 | rgb[..., 1].astype(np.uint32) << 8 | rgb[..., 2]
+    codes = rgb[..., 0].astype(np.uint32)
+    for channel in (1, 2):
+        codes <<= 8
+        codes |= rgb[..., channel]
+    return codes
 
 
 def unpack(codes: NDArray[np.uint32]) -> Rgb:
@@ -37,3 +41,7 @@ def hue_order(colors: Rgb) -> NDArray[np.intp]:
     order = np.argsort(hue)
     family = np.cumsum(np.diff(hue[order], prepend=0) > 6)
     return order[np.lexsort((colors[order].sum(axis=1), family))]
+
+
+def is_grey(colors: NDArray[np.integer]) -> bool:
+    return all(np.array_equal(colors[..., 0], colors[..., channel]) for channel in (1, 2))

@@ -11,7 +11,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from .colors import BLACK, Mask, Rgb, chroma, gap, pack, unpack
+from .colors import BLACK, Mask, Rgb, chroma, gap, is_grey, pack, unpack
+from .crispness import is_crisp
 from .windows import window_max, window_min
 
 MAX_INKS = 24
@@ -20,7 +21,7 @@ _LUMA = np.array([0.299, 0.587, 0.114])  # the lightness that JPEG stores in ful
 
 class Inks(NamedTuple):
     colors: Rgb  # (K, 3)
-    index: NDArray[np.integer]  # (H, W); 0 is paper, and k is colors[k - 1]
+    which: NDArray[np.integer]  # (H, W); 0 is paper, and k is colors[k - 1]
 
 
 class _Tolerance(NamedTuple):
@@ -35,46 +36,30 @@ _LOSSLESS = _Tolerance(faintest=12, flat=2, color=8, hue=10, pixels=5)
 _LOSSY = _Tolerance(faintest=40, flat=24, color=24, hue=20, pixels=12)
 
 
-def is_crisp(rgb: Rgb, marked: Mask | None = None) -> bool:
-    """Whether every colour (of the marked pixels) was meant, none being a blend at an edge."""
-    codes = pack(rgb)
-    colors, counts = np.unique(codes if marked is None else codes[marked], return_counts=True)
-    if len(colors) > 256:
-        return False
-    on_edge = window_max(codes, 1) != window_min(codes, 1)
-    if marked is None and len(colors) > 32 and on_edge.mean() > 0.6:
-        return False  # a grey photo
-    y, x = np.nonzero(on_edge if marked is None else on_edge & marked)
-    padded = np.pad(rgb, ((1, 1), (1, 1), (0, 0)), mode="edge")
-    here, which = rgb[y, x], np.searchsorted(colors, codes[y, x])
-    between, touching = np.zeros((2, len(y)), bool)
-    paper = unpack(colors[counts.argmax()]) if marked is None else here
-    for dy, dx in ((0, 1), (1, 0), (1, 1), (1, -1)):
-        a, b = padded[y + 1 + dy, x + 1 + dx], padded[y + 1 - dy, x + 1 - dx]
-        inside = ((np.minimum(a, b) <= here) & (here <= np.maximum(a, b))).all(axis=1)
-        between |= inside & (gap(a, here) > 0) & (gap(b, here) > 0)
-        touching |= (gap(a, here) > 0) & (gap(a, paper) > 0)
-    # Where thin lines cross, the blend lies between nothing, but it is a speck on a stroke.
-    is_speck = (counts <= 4) & ((counts >= 50).sum() >= 2)
-    blended = np.bincount(which, between | (touching & is_speck[which]), len(colors))
-    return bool((blended >= 0.9 * counts).sum() <= len(colors) // 10)
-
-
-def exact_inks(rgb: Rgb, marked: Mask) -> Inks:
-    """Take each colour of the marked pixels as an ink."""
-    codes = pack(rgb)[marked]
-    colors = np.unique(codes)
-    index = np.zeros(marked.shape, np.uint16)
-    index[marked] = np.searchsorted(colors, codes) + 1
-    return Inks(unpack(colors), index)
-
-
-def blended_inks(rgb: Rgb, paper: Rgb | None, diluted: bool = True) -> Inks:
-    """Find the inks of soft strokes on a paper, which is one colour, a photo or nothing.
+def find_inks(rgb: Rgb, paper: Rgb | None, diluted: bool = True) -> Inks:
+    """Find the inks on a paper, which is one colour, a photo or nothing.
 
     Strokes from a transparent layer are not ``diluted``: they hold no trace of the paper.
     """
     strength = np.full(rgb.shape[:2], 255, np.uint8) if paper is None else gap(rgb, paper)
+    on_photo = paper is not None and paper.ndim == 3
+    marked = strength > (6 if on_photo else 0)  # two programs decode a JPEG a few levels apart
+    if is_crisp(rgb, marked if on_photo else None):
+        codes = pack(rgb)[marked]
+        used = np.unique(codes)
+        colors, which = unpack(used), np.searchsorted(used, codes)
+        # Colours that no eye can tell apart, or from the photo, come from rounding.
+        twins = (gap(colors[:, None], colors) <= 3).sum() > len(colors) and not is_grey(colors)
+        contrast = np.bincount(which, strength[marked]) / np.bincount(which)
+        if not twins and (contrast > (24 if on_photo else 3)).all():
+            index = np.zeros(marked.shape, np.uint16)
+            index[marked] = which + 1
+            return Inks(colors, index)
+    return _blended_inks(rgb, paper, strength, diluted)
+
+
+def _blended_inks(rgb: Rgb, paper: Rgb | None, strength: NDArray[np.uint8], diluted: bool) -> Inks:
+    """Read inks from the strokes' cores. Strength is each pixel's difference from the paper."""
     spread = gap(window_max(rgb, 1), window_min(rgb, 1))
     is_lossy = paper is None or _has_ripples(strength, spread)
     tolerance = _LOSSY if is_lossy else _LOSSLESS
@@ -130,6 +115,8 @@ class _Inkwell:
     def add(self, core: NDArray[np.intp], purest: NDArray[np.intp], thin: bool) -> None:
         color = np.median(self.pixels[purest], axis=0).astype(np.uint8)
         is_large = len(core) >= self.tolerance.pixels
+        if is_large and len(core) < 5 * self.tolerance.pixels:
+            is_large = not _around(self.index, core, 4).any()  # or else a blend at a crossing
         thin = thin or not is_large
         same = [k for k, ink in enumerate(self.colors) if self._same(color, ink, thin)]
         if same:
@@ -146,13 +133,13 @@ class _Inkwell:
             return True
         both = np.array([color, ink])
         hues = _hues(both, self.tint)
-        is_grey = np.isnan(hues).all()
-        if not (is_grey or _turn(*hues) <= self.tolerance.hue):
+        both_grey = np.isnan(hues).all()
+        if not (both_grey or _turn(*hues) <= self.tolerance.hue):
             return False
         offsets = both - self.tint.astype(float)
         if not thin:
-            return not is_grey and bool(np.ptp(offsets @ _LUMA) <= 24)
-        if is_grey:
+            return not both_grey and bool(np.ptp(offsets @ _LUMA) <= 24)
+        if both_grey:
             return bool(gap(color, ink) <= 0.35 * np.abs(offsets).max())
         return bool(offsets[0] @ offsets[1] > 0)
 
@@ -186,9 +173,14 @@ def _pieces(mask: Mask) -> list[NDArray[np.intp]]:
 
 def _is_thin(strength: NDArray[np.uint8], ridge: NDArray[np.intp]) -> bool:
     """Whether a stroke fades so fast beside its ridge that no pixel is fully covered."""
-    around = np.add.outer(strength.shape[1] * np.arange(-1, 2), np.arange(-1, 2)).ravel()
-    windows = strength.take(ridge[:, None] + around, mode="clip")
-    return bool(windows.mean() < 0.75 * strength.take(ridge).mean())
+    return bool(_around(strength, ridge, 1).mean() < 0.75 * strength.take(ridge).mean())
+
+
+def _around(values: NDArray[np.uint8], where: NDArray[np.intp], radius: int) -> NDArray[np.uint8]:
+    """The values in a square window round each of these flat indices."""
+    steps = np.arange(-radius, radius + 1)
+    offsets = np.add.outer(values.shape[1] * steps, steps).ravel()
+    return values.take(where[:, None] + offsets, mode="clip")
 
 
 def _hues(colors: Rgb, tint: Rgb) -> NDArray[np.float64]:

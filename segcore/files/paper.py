@@ -48,13 +48,11 @@ def flattened(rgb: Rgb, alpha: NDArray[np.uint8]) -> tuple[Rgb, Rgb]:
     return np.where(covered[..., None], rgb, paper), paper
 
 
-def plain_paper(rgb: Rgb, is_grey: bool) -> Rgb | None:
+def plain_paper(rgb: Rgb) -> Rgb | None:
     """The colour that means unlabelled, or None if every pixel has a label."""
     color = commonest(rgb)
     if gap(color, BLACK) <= 2 or are_strokes(gap(rgb, color) > _SAME):
         return color
-    if is_grey:
-        return BLACK
     shares = [(gap(_thinned(rgb), blank) <= 4).mean() for blank in (BLACK, WHITE)]
     return (BLACK, WHITE)[np.argmax(shares)] if max(shares) > 0.005 else None
 

@@ -1,16 +1,15 @@
 """Decide what kind of seed file this is, and turn it into ids."""
 
-from typing import Any
-
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 from PIL import Image
 
 from ..checks import as_rgb8, check_seeds
-from .colors import BLACK, WHITE, Rgb, gap, hue_order
+from .colors import BLACK, WHITE, Rgb, gap, hue_order, is_grey
+from .crispness import is_crisp
 from .decoding import Decoded, File, decode
 from .images import shown
-from .inks import Inks, blended_inks, exact_inks, is_crisp
+from .inks import Inks, find_inks
 from .paper import are_strokes, commonest, flattened, made_opaque, plain_paper, shows_photo
 from .saving import IDS_KEY
 
@@ -66,59 +65,57 @@ def _are_trimap_levels(greys: Ids) -> bool:
 def _interpret(decoded: Decoded, photo: Rgb) -> tuple[Ids, Ids | None]:
     """The ids and, if the file is an opaque grey one, the greys that it means."""
     picture, deep = decoded
-    if deep is not None and (deep.ndim == 2 or (_is_grey(deep) and deep[..., 3:].all())):
-        values = check_seeds(np.atleast_3d(deep)[..., 0], photo.shape)
-        highest = int(values.max())
-        if highest >= 2**31:
-            raise ValueError(f"The seed file holds the id {highest}, which is too large.")
-        picture = Image.fromarray((values >> 8 * (highest > 255)).astype(np.uint8))
-        # Ids are counted up from 1; only something painted or scaled comes near to white.
-        if highest > 255 and (
-            highest < 32768 or highest > 65535 or is_crisp(np.asarray(picture.convert("RGB")))
-        ):
-            return values, np.unique(values) // 257 if highest == 65535 else None
+    if deep is None or (deep.ndim == 3 and not (is_grey(deep) and deep[..., 3:].all())):
+        return _from_8_bits(picture, photo)
+    values = check_seeds(np.atleast_3d(deep)[..., 0], photo.shape)
+    highest = int(values.max())
+    if highest >= 2**31:
+        raise ValueError(f"The seed file holds the id {highest}, which is too large.")
+    if highest <= 255:
+        return _from_8_bits(Image.fromarray(values.astype(np.uint8)), photo)
+    if highest in range(128 * 257, 65536, 257):  # a light 8-bit grey, widened: perhaps paint
+        narrowed = Image.fromarray((values >> 8).astype(np.uint8))
+        if not is_crisp(np.asarray(narrowed.convert("RGB"))):
+            return _from_8_bits(narrowed, photo)
+        return values, np.unique(values >> 8)
+    return values, None
 
+
+def _from_8_bits(picture: Image.Image, photo: Rgb) -> tuple[Ids, Ids | None]:
     rgba = np.asarray(picture.convert("RGBA"))
     rgb, alpha = rgba[..., :3], rgba[..., 3]
-    seen = (
-        shown(Decoded(picture, None))
-        if picture.info.get("icc_profile") or alpha.min() < 255
-        else rgb
-    )
-    for painted in (
-        seen,
-        rgb,
-    ):  # an editor may keep a profile that it did not apply, or the reverse
-        if shows_photo(painted, photo):
-            return _numbered(_inks(made_opaque(painted, photo), photo)), None
+    grey = is_grey(rgb)
+    # A mask of a few values may well resemble its image, but it is still a mask.
+    if not ((grey or picture.mode == "P") and picture.getcolors(8)):
+        # An editor may have kept a colour profile that it did not apply.
+        for painted in (shown(Decoded(picture, None)), rgb):
+            if shows_photo(painted, photo):
+                return _numbered(find_inks(made_opaque(painted, photo), photo)), None
 
-    is_layer = alpha.min() <= alpha.max() // 8
+    is_layer = bool(alpha.min() <= alpha.max() // 8)
     if picture.mode == "P" and _indices_are_ids(np.asarray(picture), rgb, alpha, is_layer):
-        return np.asarray(picture), np.unique(rgb[..., 0]) if _is_grey(
-            rgb
-        ) and not is_layer else None
+        greys = np.unique(rgb[..., 0]) if grey and not is_layer else None
+        return np.asarray(picture), greys
     if is_layer:
-        inks = _inks(*flattened(rgb, alpha), diluted=False)
-        are_ids = _is_grey(inks.colors) and inks.colors.all()
-        return _grey_ids(inks) if are_ids else _numbered(inks), None
-    if not _is_grey(rgb):
-        return _numbered(_inks(rgb, plain_paper(rgb, is_grey=False))), None
-    return _from_grey(rgb, picture.format)
+        inks = find_inks(*flattened(rgb, alpha), diluted=False)
+        are_ids = is_grey(inks.colors) and inks.colors.all()  # black cannot be the id 0
+        return (_grey_ids(inks) if are_ids else _numbered(inks)), None
+    if grey:
+        return _from_grey(rgb, picture.format)
+    return _numbered(find_inks(rgb, plain_paper(rgb))), None
 
 
 def _from_grey(rgb: Rgb, file_format: str | None) -> tuple[Ids, Ids]:
-    grey = rgb[..., 0]
-    if grey.max() <= _SMALL_ID:
-        if file_format == "JPEG" and grey.any():
-            raise ValueError("JPEG has blurred these small ids into one another. Save them as PNG.")
-        return grey, np.unique(grey)
-    paper = plain_paper(rgb, is_grey=True)
-    assert paper is not None
-    if is_crisp(rgb) and paper[0] <= _SMALL_ID:
-        return grey, np.unique(grey)
-    inks = _inks(rgb, paper)
-    greys = np.append(inks.colors[:, 0], paper[0])
-    return _grey_ids(inks) if paper[0] <= _SMALL_ID else _numbered(inks), greys
+    values = rgb[..., 0]
+    paper = commonest(rgb)
+    if paper[0] >= 240 and are_strokes(gap(rgb, paper) > 24):
+        inks = find_inks(rgb, paper)
+        return _numbered(inks), np.append(inks.colors[:, 0], paper[0])
+    are_small = values.max() <= _SMALL_ID
+    if are_small and file_format == "JPEG" and values.any():
+        raise ValueError("JPEG has blurred these small ids into one another. Save them as PNG.")
+    ids = values if are_small or is_crisp(rgb) else _grey_ids(find_inks(rgb, BLACK))
+    return ids, np.unique(ids)
 
 
 def _indices_are_ids(indices: Ids, rgb: Rgb, alpha: NDArray[np.uint8], is_layer: bool) -> bool:
@@ -133,25 +130,10 @@ def _indices_are_ids(indices: Ids, rgb: Rgb, alpha: NDArray[np.uint8], is_layer:
     return not (is_paper and indices[blank].all())
 
 
-def _is_grey(colors: NDArray[Any]) -> bool:
-    return bool(
-        (colors[..., 0] == colors[..., 1]).all() and (colors[..., 1] == colors[..., 2]).all()
-    )
-
-
-def _inks(rgb: Rgb, paper: Rgb | None, diluted: bool = True) -> Inks:
-    on_photo = paper is not None and paper.ndim == 3
-    # Two programs decode one JPEG photo a few levels apart.
-    marked = np.ones(rgb.shape[:2], bool) if paper is None else gap(rgb, paper) > 6 * on_photo
-    if is_crisp(rgb, marked if on_photo else None):
-        return exact_inks(rgb, marked)
-    return blended_inks(rgb, paper, diluted)
-
-
 def _numbered(inks: Inks) -> Ids:
     rank = np.argsort(hue_order(inks.colors))
-    return np.append(0, rank + 1).astype(np.uint16)[inks.index]
+    return np.append(0, rank + 1).astype(np.uint16)[inks.which]
 
 
 def _grey_ids(inks: Inks) -> Ids:
-    return np.append(np.uint8(0), inks.colors[:, 0])[inks.index]
+    return np.append(np.uint8(0), inks.colors[:, 0])[inks.which]

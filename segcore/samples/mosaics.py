@@ -9,11 +9,9 @@ from .sample import Sample
 from .strokes import Line, draw_strokes
 
 _SHAPE = (320, 320)
-_OUTSIDE: list[Line] = [
-    [(30, 200), (32, 60), (110, 26), (230, 32)],
-    [(150, 295), (280, 280), (294, 170)],
-]
-_INSIDE: list[Line] = [[(120, 130), (170, 115), (200, 160), (150, 200)]]
+# The strokes are lopsided, so that giving each pixel to the nearest one is no solution.
+_OUTSIDE: list[Line] = [[(28, 215), (30, 100), (70, 40), (140, 26)]]
+_INSIDE: list[Line] = [[(105, 125), (135, 150), (140, 190)]]
 
 
 def _assemble(
@@ -70,9 +68,9 @@ def mosaic() -> Sample:
         "mosaic",
         np.where(radius < 72, 5, quadrant).astype(np.uint8),
         "Generated, with photos of gravel and brick from CC0Textures (CC0)",
-        gravel=(128 + 26 * _standard(data.gravel()), [[(30, 125), (50, 55), (125, 30)]]),
-        wood=(128 + 36 * grain(_SHAPE, 10, seed=3), [[(195, 30), (270, 55), (290, 125)]]),
-        brick=(128 + 30 * _standard(data.brick()), [[(290, 195), (270, 265), (195, 290)]]),
-        straw=(128 + 36 * grain(_SHAPE, 130, seed=4), [[(125, 290), (50, 265), (30, 195)]]),
-        cloth=(128 + 42 * weave, [[(130, 145), (165, 128), (190, 165), (150, 192)]]),
+        gravel=(128 + 26 * _standard(data.gravel()), [[(85, 25), (125, 35), (135, 70)]]),
+        wood=(128 + 36 * grain(_SHAPE, 10, seed=3), [[(295, 85), (285, 125), (250, 135)]]),
+        brick=(128 + 30 * _standard(data.brick()), [[(240, 295), (195, 285), (185, 250)]]),
+        straw=(128 + 36 * grain(_SHAPE, 130, seed=4), [[(25, 235), (35, 195), (70, 185)]]),
+        cloth=(128 + 42 * weave, [[(135, 160), (160, 140), (185, 165)]]),
     )

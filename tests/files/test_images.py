@@ -9,7 +9,7 @@ import tifffile
 from PIL import Image, ImageCms
 from skimage import data
 
-from segcore.files import read_image
+from segcore import iou, read_image, samples, segment
 from tests.files.painting import TURNED, exif, saved
 
 CAT = data.chelsea()[::2, ::2]
@@ -101,6 +101,17 @@ DEEP_FILES = {
 def test_deep_files_show_as_their_8_bit_stretch(kind, offset, span):
     deep = np.rint(offset + span * (GREY / 255)).astype(np.uint16)
     assert distance(read_image(DEEP_FILES[kind](deep)), GREY) < 0.5
+
+
+def test_a_dim_file_segments_as_well_as_its_8_bit_stretch():
+    zebra = samples.load("zebra")
+    dim = np.rint(2000 + 655 * (zebra.image / 255)).astype(np.uint16)
+    dim[7::90, 7::90] = 65535
+    clean, deep = (
+        iou(segment(image, zebra.seeds).labels, zebra.truth)
+        for image in (zebra.image, read_image(tiff(dim)))
+    )
+    assert deep > clean - 0.01
 
 
 def test_an_icc_profile_is_applied_and_a_broken_one_ignored():

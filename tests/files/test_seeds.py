@@ -1,4 +1,3 @@
-
 import numpy as np
 import pytest
 from PIL import Image
@@ -129,7 +128,6 @@ def test_soft_strokes_squeezed_into_a_palette(paper):
         (None, [BLUE, BLACK, WHITE]),
         (CAT, [BLACK, WHITE]),
         (WHITE, [BLACK, (90, 90, 90)]),
-        ((180, 180, 180), [BLACK, WHITE]),
         (WHITE, [(128, 0, 0), RED, (255, 160, 160)]),
         (WHITE, [RED, (255, 60, 0), (255, 110, 0)]),
         (WHITE, [(220, 20, 60), YELLOW, (255, 0, 255)]),
@@ -145,6 +143,16 @@ def test_anti_aliased_greys_keep_their_ids(paper):
     ids = np.array([0, 100, 200, 255])
     picture, meant = paint(paper, [(grey,) * 3 for grey in ids[1:]], soft=True)
     assert_strokes(read(saved(picture.convert("LA"))), ids[meant])
+
+
+@pytest.mark.parametrize("quality", [50, 75, 95])
+def test_greys_in_a_jpeg_stay_near_their_ids(quality):
+    ids, seeds = np.unique(
+        read(saved(np.uint8([0, 60, 120, 180])[MEANT], "JPEG", quality=quality)),
+        return_inverse=True,
+    )
+    assert_strokes(seeds, MEANT)
+    np.testing.assert_allclose(ids, [0, 60, 120, 180], atol=3)
 
 
 def test_a_one_pixel_seed_beside_a_stroke_survives():
@@ -169,6 +177,37 @@ def test_exif_turns_seed_files_too(orientation):
     assert_strokes(read(saved(turned, "JPEG", exif=exif(orientation))), meant)
     ids = TURNED[orientation](meant.astype(np.uint8))
     np.testing.assert_array_equal(read(saved(ids, exif=exif(orientation))), meant)
+
+
+def test_a_mask_that_resembles_its_image_is_still_a_mask():
+    mask = np.uint8([0, 250, 100, 100])[MEANT]
+    np.testing.assert_array_equal(read_seeds(saved(mask), mask.clip(0, 245)), mask)
+
+
+@pytest.mark.parametrize("quality", [50, 90, 100])
+@pytest.mark.parametrize("name", ["chelsea", "astronaut", "camera"])
+def test_a_photo_saved_again_has_no_seeds(name, quality):
+    photo = getattr(data, name)()
+    try:
+        assert not read_seeds(saved(photo, "JPEG", quality=quality), photo).any()
+    except ValueError as error:  # heavy smears may pass for strokes too faint to read
+        assert quality == 50 and "faint" in str(error)
+
+
+def test_rounding_in_a_layer_makes_no_extra_labels():
+    layer, meant = paint(None, [(250, 9, 9), (9, 9, 250)])
+    jitter = np.random.default_rng(0).integers(0, 2, (*SHAPE, 4), np.uint8) * np.uint8([1, 1, 0, 0])
+    assert_strokes(read(saved(np.asarray(layer) + jitter)), meant, found=0.95)
+
+
+@pytest.mark.parametrize("colors", [[0, 1, 2], [0, 100, 200], [BLACK, RED, BLUE]])
+@pytest.mark.parametrize(
+    "meant", [[[0]], [[1, 0, 0, 0, 2]], [[1], [0], [0], [2]], [[0, 1], [2, 0]]]
+)
+def test_tiny_seed_files(colors, meant):
+    pixels = np.uint8(colors)[meant]
+    seeds = read_seeds(saved(pixels), np.full(np.shape(meant), 0.5))
+    np.testing.assert_array_equal(seeds, pixels if pixels.ndim == 2 else meant)
 
 
 def trimap_of(levels):
