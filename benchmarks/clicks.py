@@ -67,5 +67,5 @@ def simulate(solve: Callable[[np.ndarray], Result], truth: np.ndarray, start: st
 def next_click(labels: np.ndarray, truth: np.ndarray) -> tuple[int, int]:
     """The centre of the largest error: the wrong pixel that lies deepest in its region."""
     errors = [np.pad((truth == label) & (labels != label), 1) for label in (BACKGROUND, OBJECT)]
-    depth = sum(map(ndimage.distance_transform_edt, errors))[1:-1, 1:-1]
+    depth = np.maximum(*map(ndimage.distance_transform_edt, errors))[1:-1, 1:-1]
     return divmod(int(depth.argmax()), truth.shape[1])

@@ -18,7 +18,7 @@ def random_walker(image: np.ndarray, seeds: np.ndarray, beta: float) -> np.ndarr
 
 def grabcut(image: np.ndarray, seeds: np.ndarray, from_watershed: bool = False) -> np.ndarray:
     """Five iterations. Unseeded pixels start as probable background, or as the watershed says."""
-    background, foreground = np.unique(seeds[seeds > 0])
+    background, foreground = ids = np.unique(seeds[seeds > 0])
     mask = np.full(seeds.shape, cv2.GC_PR_BGD, np.uint8)
     if from_watershed:
         mask[watershed(image, seeds) == foreground] = cv2.GC_PR_FGD
@@ -26,4 +26,4 @@ def grabcut(image: np.ndarray, seeds: np.ndarray, from_watershed: bool = False) 
     cv2.setRNGSeed(0)
     models = np.zeros((1, 65)), np.zeros((1, 65))
     cv2.grabCut(image, mask, (0, 0, 0, 0), *models, 5, cv2.GC_INIT_WITH_MASK)
-    return np.where((mask == cv2.GC_FGD) | (mask == cv2.GC_PR_FGD), foreground, background)
+    return ids[np.isin(mask, (cv2.GC_FGD, cv2.GC_PR_FGD)).astype(int)]

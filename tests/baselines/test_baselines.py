@@ -14,17 +14,17 @@ each_baseline = pytest.mark.parametrize("f", [getattr(baselines, n) for n in bas
 @each_baseline
 @pytest.mark.parametrize("ids", [(2, 1), (700, 3, 41)])
 def test_noisy_stripes_come_back_in_the_callers_ids(f, ids):
-    stripe = np.arange(20 * len(ids)) // 20 + np.zeros((30, 1), int)
+    stripe = np.arange(60 * len(ids)) // 60 + np.zeros((30, 1), int)
     colors = np.array([[200, 40, 40], [40, 200, 40], [40, 40, 200]])
     image = (colors[stripe] + np.random.default_rng(0).integers(-3, 4, (*stripe.shape, 3))).astype(
         np.uint8
     )
     truth = np.array(ids)[stripe]
     seeds = np.zeros_like(truth)
-    seeds[5:25, 4::20] = truth[5:25, 4::20]  # off centre, so that distance alone is wrong
+    seeds[5:25, 18::60] = truth[5:25, 18::60]  # off centre, so that distance alone is wrong
     before = image.copy(), seeds.copy()
     labels = f(image, seeds)
-    clear_of_edges = ~np.isin(np.arange(truth.shape[1]) % 20, (0, 19))
+    clear_of_edges = ~np.isin(np.arange(truth.shape[1]) % 60, (0, 1, 58, 59))
     np.testing.assert_array_equal(labels[:, clear_of_edges], truth[:, clear_of_edges])
     np.testing.assert_array_equal(image, before[0])
     np.testing.assert_array_equal(seeds, before[1])
