@@ -51,6 +51,10 @@ def test_texture_succeeds_where_colour_fails(name):
     assert score(name, "texture") > 0.8
 
 
+def test_colour_alone_separates_two_brightnesses():
+    assert score("brightness", "color") > 0.85
+
+
 @pytest.mark.parametrize("size", [(32, 32), (33, 900), (700, 90)])
 @pytest.mark.parametrize("labels", [2, 3])
 def test_shapes_fill_any_size(size, labels):

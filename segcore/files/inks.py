@@ -82,7 +82,9 @@ def _blended_inks(rgb: Rgb, paper: Rgb | None, strength: NDArray[np.uint8], dilu
         for group in _by_hue(rgb, ridge & ~window_max(inkwell.index > 0, 4), tint, tolerance.hue):
             for core in _pieces(group):
                 purest = core[np.argsort(strength.flat[core])[-(len(core) // 5 + 1) :]]
-                inkwell.add(core, purest, thin=diluted and _is_thin(strength, purest))
+                thin = diluted and _is_thin(strength, purest)
+                # In a JPEG, the strongest pixels of a wider stroke overshoot its ink.
+                inkwell.add(core, core if is_lossy and not thin else purest, thin)
     index = _with_edges(inkwell.index, inkwell.colors, rgb, paper, marked)
 
     missed = certain & ~window_max(index > 0, 2)

@@ -54,8 +54,8 @@ def brightness() -> Sample:
         "brightness",
         _blob(),
         "Generated from a grass photo by linolafett (CC0)",
-        dark=(100 + grass, _OUTSIDE),
-        light=(155 + grass, _INSIDE),
+        dark=(100 + grass, [*_OUTSIDE, [(150, 295), (280, 280), (294, 170)]]),
+        light=(155 + grass, [[(120, 130), (170, 115), (200, 160), (150, 200)]]),
     )
 
 
