@@ -1,18 +1,16 @@
 """Score variants against the truth, and see whether their confidence predicts their errors."""
 
 from collections import defaultdict
-from collections.abc import Callable, Mapping
-from contextlib import AbstractContextManager
+from collections.abc import Mapping
 from functools import cache, partial
 from typing import Any
-from unittest import mock
 
 import numpy as np
 from tqdm import tqdm
 
 from benchmarks.datasets import Case
 from benchmarks.variant import Variant
-from segcore import Result, error, iou, segmenter
+from segcore import Result, error, iou
 
 CONFIDENCE_EDGES = (0.0, 0.5, 0.7, 0.9, 0.99, 1.0)
 
@@ -30,17 +28,17 @@ def accuracy(variants: Mapping[str, Variant], cases: list[Case]) -> dict[str, An
     cases = [case for case in cases if any(sets_for(v, case) for v in variants.values())]
     for case in tqdm(cases, unit="image", leave=False):
         image, truth = case.image(), case.truth()
-        with _features_once():
-            for name, variant in variants.items():
-                prepared = cache(partial(variant.prepare, image))
-                for set_name in sets_for(variant, case):
-                    seeds = case.seeds(set_name)
-                    labels = prepared()(seeds)
-                    if isinstance(labels, Result):
-                        tallies[name].append(confidence_tally(labels, truth, seeds))
-                        labels = labels.labels
-                    score = case.half, 100 * iou(labels, truth), 100 * error(labels, truth, seeds)
-                    scores[name][set_name].append(score)
+        # Image by image, so that the variants share the network's cached features.
+        for name, variant in variants.items():
+            prepared = cache(partial(variant.prepare, image))
+            for set_name in sets_for(variant, case):
+                seeds = case.seeds(set_name)
+                labels = prepared()(seeds)
+                if isinstance(labels, Result):
+                    tallies[name].append(confidence_tally(labels, truth, seeds))
+                    labels = labels.labels
+                score = case.half, 100 * iou(labels, truth), 100 * error(labels, truth, seeds)
+                scores[name][set_name].append(score)
 
     rows: dict[str, Any] = {}
     for name, variant in variants.items():
@@ -75,16 +73,3 @@ def _summary(scores: list[tuple[str, float, float]]) -> dict[str, Any]:
 
 def _sets_with_many_labels(cases: list[Case]) -> set[str]:
     return {s for c in cases for s in c.seed_files if np.count_nonzero(np.unique(c.seeds(s))) > 2}
-
-
-def _features_once() -> AbstractContextManager:
-    """Let the Segmenters of ONE image share its features, so that the network runs once."""
-    compute: Callable[..., Any] = segmenter.pixel_features
-    known: dict[tuple, Any] = {}
-
-    def remembered(image: np.ndarray, *settings: Any) -> Any:
-        if settings not in known:
-            known[settings] = compute(image, *settings)
-        return known[settings]
-
-    return mock.patch.object(segmenter, "pixel_features", remembered)

@@ -170,12 +170,17 @@ def scale(rows: Rows) -> str:
 
 
 def canvas(figures: dict[str, Any]) -> str:
-    def leaves(value: Any, path: tuple[str, ...]) -> list[list[str]]:
-        if isinstance(value, dict):
-            return [line for key, inner in value.items() for line in leaves(inner, (*path, key))]
-        return [[", ".join(path).replace("_", " "), str(value)]]
-
-    return table(["", "measured"], leaves(figures, ()))
+    if not figures:
+        return ""
+    runs = {f"640 × 480, {method}": run for method, run in figures["640x480"].items()}
+    runs["4000 × 3000"] = figures["4000x3000"]
+    lines = (
+        [key.replace("_", " "), *(str(run.get(key, "")) for run in runs.values())]
+        for key in dict.fromkeys(key for run in runs.values() for key in run)
+    )
+    machine = "; ".join(f"{key.replace('_', ' ')}: {v}" for key, v in figures["machine"].items())
+    grabcut = f"GrabCut took {figures['grabcut_ms']} ms in the same run"
+    return f"{table(['', *runs], lines)}\n\n{grabcut} ({machine})."
 
 
 def machines(measured: dict[str, Any]) -> str:

@@ -41,8 +41,11 @@ def speed(variants: Mapping[str, Variant], cases: list[Case]) -> dict[str, Any]:
     """Mean milliseconds over the sparse set: a whole call and, for ours, a further stroke."""
     cases = in_sets(cases, ["sparse"])
     variants = {name: v for name, v in variants.items() if v.sets is None or "sparse" in v.sets}
+    scene = samples.shapes()  # warming up on a case would leave its learned features cached
+    for variant in variants.values():
+        variant.prepare(scene.image)(scene.seeds)
     times = defaultdict(list)
-    for case in tqdm(cases[:1] + cases, unit="image", leave=False):  # the first is a warm-up
+    for case in tqdm(cases, unit="image", leave=False):
         image, seeds = case.image(), case.seeds("sparse")
         for name, variant in variants.items():
             solve, preparing = timed(variant.prepare, image)
@@ -50,7 +53,7 @@ def speed(variants: Mapping[str, Variant], cases: list[Case]) -> dict[str, Any]:
             times[name].append((preparing + solving, solving))
     rows = {}
     for name, found in times.items():
-        whole, stroke = np.mean(found[1:], axis=0).round(2).tolist()
+        whole, stroke = np.mean(found, axis=0).round(2).tolist()
         is_ours = isinstance(variants[name].method, str)
         rows[name] = {"whole_ms": whole, "stroke_ms": stroke if is_ours else None}
     return rows

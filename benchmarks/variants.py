@@ -55,7 +55,7 @@ SWEEPS = {
     for value in values
 }
 
-# The network's time is the same for every method, so the next three run it with the default only.
+# One learned row only: a second would find the image's features cached, and time nothing.
 DEFAULT_LEARNED = {"combined, learned": LEARNED["combined, learned"]}
 CLICKED = {"combined": COLOR["combined"], **DEFAULT_LEARNED}
 TIMED = PEERS | BASELINES | COLOR | TEXTURE | DEFAULT_LEARNED

@@ -6,7 +6,7 @@ pytest.importorskip("tqdm")
 from benchmarks.accuracy import accuracy, confidence_tally
 from benchmarks.datasets import find_cases
 from benchmarks.variant import Variant
-from segcore import Result, error, samples, segment, segmenter
+from segcore import Result, error, samples, segment
 
 
 def right_on_even_widths(image, seeds):
@@ -28,16 +28,13 @@ def test_means_are_split_by_half_and_rows_keep_to_their_sets(make_set):
     assert rows["two"]["sets"]["sparse"]["iou"] == {"all": 66.667, "tuning": 100, "held_out": 0}
 
 
-def test_features_are_computed_once_an_image_and_change_no_score(make_set, monkeypatch):
-    cases, calls, compute = find_cases(make_set()), [], segmenter.pixel_features
-    monkeypatch.setattr(segmenter, "pixel_features", lambda *a: calls.append(1) or compute(*a))
-    methods = ("combined", "fast_marching", "graph_cut")
-    rows = accuracy({method: Variant(method, "texture") for method in methods}, cases)
-    assert len(calls) == len(cases)
+def test_a_variant_scores_as_segment_does_with_the_same_settings(make_set):
+    cases = find_cases(make_set())
+    rows = accuracy({"ours": Variant("fast_marching", "texture", {"floor": 1e6})}, cases)
     image, seeds, truth = cases[1].image(), cases[1].seeds("sparse"), cases[1].truth()
-    for method in methods:
-        alone = 100 * error(segment(image, seeds, method, "texture").labels, truth, seeds)
-        assert rows[method]["sets"]["sparse"]["error"]["held_out"] == round(alone, 3)
+    labels = segment(image, seeds, "fast_marching", "texture", floor=1e6).labels
+    alone = round(100 * error(labels, truth, seeds), 3)
+    assert rows["ours"]["sets"]["sparse"]["error"]["held_out"] == alone > 0
 
 
 def test_confidence_counts_only_scored_unseeded_pixels():

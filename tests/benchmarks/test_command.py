@@ -31,7 +31,7 @@ def test_every_section_that_reads_data_runs_and_learned_rows_say_why_not(make_se
     )
     measured = results.load(output)
     assert set(measured) == set(sections) - {"learned"}
-    assert "learned" in measured["speed"]["skipped"]["combined, learned"]
+    assert "segcore[learned]" in measured["speed"]["skipped"]["combined, learned"]
     assert "Skipped graph_cut, learned" in printed and "RITM (quoted)" in printed
     for row in (measured["peers"]["rows"] | measured["color"]["rows"]).values():
         assert row["sets"]["lasso"]["cases"] == 2
