@@ -37,7 +37,7 @@ def document(
     seeds: ArrayLike | None = None,
     truth: ArrayLike | None = None,
     names: Names = (),
-    name: str = "image",
+    name: str = "",
 ) -> Document:
     """Gather an array, a file or a sample with its seeds, ground truth and pens."""
     from_sample = isinstance(source, Sample) and seeds is None

@@ -82,4 +82,4 @@ class FileBar:
         else:
             board.save_cutout(file, int(key))
             key = f"cutout-{key}"
-        return f"{PurePath(board.document.name).stem}-{key}.png", file.getvalue()
+        return f"{PurePath(board.document.name).stem or 'image'}-{key}.png", file.getvalue()

@@ -49,8 +49,8 @@ def cutout(kept: np.ndarray) -> Image.Image:
 def doubt(slots: np.ndarray, confidence: np.ndarray) -> Image.Image:
     """The photo dimmed where the method is sure, and glowing where it is not."""
     ramp = np.linspace((10, 10, 40, 150), (255, 225, 60, 235), 64)
-    levels = np.rint((1 - confidence) * (len(ramp) - 1))
-    return _paletted(np.where(_edges(slots), len(ramp), levels), [*ramp, WHITE])
+    levels = np.rint(np.sqrt(1 - confidence.clip(0, 1)) * (len(ramp) - 1))  # slight doubt shows
+    return _paletted(np.where(_edges(slots), len(ramp), levels), [*ramp, (255, 255, 255, 120)])
 
 
 def errors(slots: np.ndarray, wrong: np.ndarray) -> Image.Image:

@@ -17,7 +17,7 @@ from segcore.widgets.document import Document, Source, document
 from segcore.widgets.easel import Easel
 from segcore.widgets.filebar import FileBar
 from segcore.widgets.live import FRAMES, Job, Live, Outcome
-from segcore.widgets.page import group, set_visible
+from segcore.widgets.page import group, set_class, set_visible
 from segcore.widgets.pens import Names
 from segcore.widgets.picker import Picker, check_choice
 from segcore.widgets.replay import Timeline
@@ -211,6 +211,7 @@ class Scribbler(Easel):
         set_visible(self._rival, self.view == "compare")
         set_visible(self._opacity, self.view in TINTED)
         set_visible(self._kept, self.view == "cutout")
+        set_class(self, "segcore-cutting", self.view == "cutout")
         set_visible(self._timeline, self.view in FILMS)
         self._draw_all()
         with self._drawing:

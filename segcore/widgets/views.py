@@ -55,7 +55,7 @@ class View:
             return layers.errors(slots, (truth > 0) & (truth != labels))
         if self.name == "confidence":
             confidence = self.viewport.sample(result.confidence)
-            return layers.ringed(layers.doubt(slots, confidence), least_sure(confidence), 16)
+            return layers.ringed(layers.doubt(slots, confidence), least_sure(confidence), 20)
         if self.name == "outline":
             return layers.outline(slots)
         return layers.overlay(slots, self.opacity)

@@ -1,0 +1,109 @@
+"""Record the README's pictures from the real canvas: `python -m docs.record`.
+
+It writes images/canvas.gif and images/canvas.png. The pointer is drawn in afterwards, since a
+screenshot has none, and the frames are evenly paced, so the animation shows no timings.
+"""
+
+import io
+from pathlib import Path
+
+import numpy as np
+from PIL import Image, ImageDraw
+from scipy.interpolate import make_interp_spline
+
+from segcore.warm import warm_up
+from tests.browser.lab import Notebook, Position, running_lab
+
+IMAGES = Path(__file__).with_name("images")
+BOARD = """
+from segcore import samples
+from segcore.widgets import Scribbler
+board = Scribbler(samples.load("coffee").image, names=["table", "cup", "coffee"])
+board
+"""
+STROKES = [
+    ("table", [(0.2, 0.08), (0.07, 0.25), (0.06, 0.65), (0.18, 0.92), (0.32, 0.985)]),
+    ("table", [(0.68, 0.08), (0.88, 0.25), (0.9, 0.65), (0.74, 0.9), (0.58, 0.985)]),
+    (
+        "cup",
+        [
+            (0.6, 0.2),
+            (0.47, 0.12),
+            (0.34, 0.22),
+            (0.3, 0.45),
+            (0.21, 0.63),
+            (0.42, 0.88),
+            (0.61, 0.7),
+            (0.7, 0.45),
+        ],
+    ),
+    ("coffee", [(0.41, 0.38), (0.44, 0.3), (0.52, 0.3), (0.55, 0.38), (0.47, 0.43)]),
+]
+ARROW = np.array([(0, 0), (0, 17), (4, 13), (7, 20), (10, 19), (7, 12), (12, 12)])
+
+
+class Recording:
+    def __init__(self, notebook: Notebook) -> None:
+        self.notebook, self.board = notebook, notebook.widget()
+        self.frames: list[Image.Image] = []
+        self.durations: list[int] = []
+
+    def shoot(self, milliseconds: int, pointer: Position | None = None) -> None:
+        box = self.board.root.bounding_box()
+        assert box
+        frame = Image.open(io.BytesIO(self.board.page.screenshot(clip=box))).convert("RGB")
+        if pointer:
+            arrow = ARROW + pointer - (box["x"], box["y"])
+            ImageDraw.Draw(frame).polygon(arrow.ravel().tolist(), "white", "black")
+        self.frames.append(frame)
+        self.durations.append(milliseconds)
+
+    def hold(self, milliseconds: int) -> None:
+        self.notebook.evaluate("board.wait()")
+        self.board.page.wait_for_timeout(400)
+        self.shoot(milliseconds)
+
+    def stroke(self, pen: str, positions: list[Position]) -> None:
+        self.board.pen(pen)
+        curve = make_interp_spline(
+            np.linspace(0, 1, len(positions)), self.board.screen_points(positions)
+        )
+        points = curve(np.linspace(0, 1, 9 * len(positions))).tolist()
+        mouse = self.board.page.mouse
+        mouse.move(*points[0])
+        mouse.down()
+        for step, (x, y) in enumerate(points):
+            mouse.move(x, y)
+            if step % 4 == 3:
+                self.shoot(70, (x, y))
+        mouse.up()
+
+    def save(self, file: Path) -> None:
+        """With one palette and no dithering, a GIF stores only what changes between frames."""
+        held = [frame for frame, ms in zip(self.frames, self.durations, strict=True) if ms > 100]
+        palette = Image.fromarray(np.vstack([np.asarray(frame) for frame in held])).quantize(
+            255, kmeans=2
+        )
+        first, *rest = (f.quantize(palette=palette, dither=Image.Dither.NONE) for f in self.frames)
+        first.save(file, save_all=True, append_images=rest, duration=self.durations, loop=0)
+
+
+def main() -> None:
+    warm_up()
+    IMAGES.mkdir(exist_ok=True)
+    with running_lab() as lab, lab.open("recording.ipynb", BOARD) as notebook:
+        notebook.run_all()
+        recording = Recording(notebook)
+        recording.hold(500)
+        for pen, positions in STROKES:
+            recording.stroke(pen, positions)
+            recording.hold(200 if pen == "table" else 1400)
+        recording.frames[-1].quantize(256, kmeans=2).save(IMAGES / "canvas.png", optimize=True)
+        recording.board.choose("view", "Cut-out")
+        recording.board.choose("kept", "cup")
+        recording.hold(1600)
+    recording.save(IMAGES / "canvas.gif")
+
+
+if __name__ == "__main__":
+    main()
