@@ -1,7 +1,7 @@
 """Record the README's pictures from the real canvas: `python -m docs.record`.
 
 It writes images/canvas.gif and images/canvas.png. The pointer is drawn in afterwards, since a
-screenshot has none, and the frames are evenly paced, so the animation shows no timings.
+screenshot has none, and the frames are evenly paced, not in real time.
 """
 
 import io
@@ -101,6 +101,7 @@ def main() -> None:
         recording.frames[-1].quantize(256, kmeans=2).save(IMAGES / "canvas.png", optimize=True)
         recording.board.choose("view", "Cut-out")
         recording.board.choose("kept", "cup")
+        notebook.page.mouse.move(0, 0)  # which hides the strokes
         recording.hold(1600)
     recording.save(IMAGES / "canvas.gif")
 

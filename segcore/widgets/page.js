@@ -48,8 +48,19 @@ function render({ model, el, signal }) {
     model.send({ zoom: 1.25 ** steps, about: [event.offsetX * scale, event.offsetY * scale] });
   });
 
+  // Shift+Enter would run this cell again and lose the strokes. Go to the next cell instead.
+  listen("keydown", "*", (event) => {
+    const cell = el.closest(".jp-Cell");
+    if (!cell || event.key !== "Enter" || !event.shiftKey) return;
+    event.preventDefault();
+    event.stopPropagation();
+    cell.focus({ preventScroll: true });
+    const down = { key: "ArrowDown", keyCode: 40, bubbles: true, cancelable: true };
+    cell.dispatchEvent(new KeyboardEvent("keydown", down));
+  });
+
   // Left to Jupyter, "1" would turn the cell into a heading and "x" would cut it.
-  listen("keydown", ":not(input, select)", (event, target) => {
+  listen("keydown", ":not(input)", (event, target) => {
     if (event.key.startsWith("Arrow") && target !== frame()) return;
     const command = event.ctrlKey || event.metaKey;
     const prefix = command ? (event.shiftKey ? "ctrl+shift+" : "ctrl+") : "";

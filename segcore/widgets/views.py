@@ -21,7 +21,7 @@ TITLES = {
     "error": "Errors",
     "compare": "Side by side",
     "fronts": "Replay: fronts",
-    "spreading": "Replay: propagation",
+    "spreading": "Replay: labels",
 }
 VIEWS = tuple(TITLES)
 FILMS = {"fronts": replay.growing_fronts, "spreading": replay.spreading_labels}

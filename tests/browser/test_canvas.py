@@ -113,6 +113,7 @@ def test_erase_clear_undo_and_redo(notebook, board):
 
 def test_shortcuts_reach_the_board_and_not_the_notebook(notebook, board):
     board.drag((0.1, 0.1))
+    board.root.locator("select").first.focus()  # as after choosing a method
     for key in ["Control+z", "2", "x", "m", "d", "d"]:
         board.page.keyboard.press(key)
     board.drag((0.5, 0.5))
@@ -264,6 +265,11 @@ board.on_result(lambda seeds, result: seeds > 0)
         with board.changing("picture"):
             board.drag((0.55, 0.75))
         assert board.pixels("picture")[360, 352].tolist() == [255] * 4
+
+        # Shift+Enter after drawing goes on to the next cell, and does not make a new board.
+        notebook.page.keyboard.press("Shift+Enter")
+        expect(notebook.page.locator(".jp-Cell.jp-mod-active")).to_contain_text("on_result")
+        assert seeds_of(notebook)[360, 352] == 1
 
 
 def test_drawing_on_a_half_hidden_board_does_not_scroll_but_the_wheel_does(lab):
