@@ -2,12 +2,20 @@
 
 import numpy as np
 from scipy import ndimage
+from scipy.special import softmax
 
-from segcore.scale import enlarge
+from segcore.scale import resample
+
+STRIDE = 4  # confidence is smooth, so it is worked out on every fourth row and column
 
 
 def confidence(labels: np.ndarray, evidence: np.ndarray) -> np.ndarray:
-    """(H, W) in [0, 1], from (h, w, L) log-odds on every fourth row and column."""
-    odds = np.exp(evidence - evidence.max(axis=2, keepdims=True))
-    own = np.take_along_axis(odds, labels[::4, ::4, None] - 1, axis=2)[..., 0] / odds.sum(axis=2)
-    return enlarge(ndimage.gaussian_filter(own, 1).astype(np.float32).clip(0, 1), labels.shape)
+    """(H, W) in [0, 1]: low where the evidence is against the label, and near a boundary.
+
+    `evidence` is each label's log-probability, up to a constant, on every `STRIDE`-th pixel.
+    """
+    coarse = labels[::STRIDE, ::STRIDE]
+    support = np.take_along_axis(softmax(evidence, axis=2), coarse[..., None] - 1, axis=2)[..., 0]
+    boundary = ndimage.maximum_filter(coarse, 3) != ndimage.minimum_filter(coarse, 3)
+    trust = ndimage.gaussian_filter(support * np.where(boundary, 0.5, 1), 1.5)
+    return resample(trust[..., None], labels.shape)[..., 0].clip(0, 1)

@@ -18,7 +18,7 @@ def grid_edges(shape: tuple[int, ...]) -> np.ndarray:
 def touching(regions: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """The pairs of regions that share a border, and each border's length in pixel sides."""
     pairs = regions.ravel()[border_edges(regions)]
-    return _distinct(pairs)
+    return distinct(pairs)
 
 
 def nearest_edges(points: np.ndarray, count: int) -> np.ndarray:
@@ -26,7 +26,7 @@ def nearest_edges(points: np.ndarray, count: int) -> np.ndarray:
     ranks = np.arange(1, min(count + 1, len(points)) + 1)
     nearest = KDTree(points).query(points, ranks)[1]
     pairs = np.column_stack([np.arange(len(points)).repeat(len(ranks)), nearest.ravel()])
-    return _distinct(pairs[pairs[:, 0] != pairs[:, 1]])[0]
+    return distinct(pairs[pairs[:, 0] != pairs[:, 1]])[0]
 
 
 def adjacency(edges: np.ndarray, weights: np.ndarray, nodes: int) -> sparse.csr_array:
@@ -57,7 +57,7 @@ def border_edges(regions: np.ndarray) -> np.ndarray:
     return np.column_stack([first, second]).astype(np.int32)
 
 
-def _distinct(pairs: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+def distinct(pairs: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """The distinct unordered pairs, and how often each occurs."""
     first, second = pairs.T.astype(np.int64)
     keys = np.minimum(first, second) << 32 | np.maximum(first, second)

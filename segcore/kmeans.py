@@ -1,5 +1,7 @@
 """Lloyd's k-means, started without chance so that the same strokes give the same result."""
 
+import math
+
 import numpy as np
 
 from segcore.jit import kernel
@@ -12,13 +14,18 @@ def kmeans(points: np.ndarray, count: int, steps: int = 8, sample: int = 1000) -
     order of the first coordinate, which is lightness for Lab.
     """
     points = np.ascontiguousarray(points, np.float32)
-    few = points[:: -(-len(points) // sample)]
+    few = thinned(points, sample)
     few = few[np.argsort(few[:, 0], kind="stable")]
     centres = few[(2 * np.arange(count) + 1) * len(few) // (2 * count)]
     for _ in range(steps):
         means, sizes = group_means(few, _nearest(few, centres), count)
         centres[sizes > 0] = means[sizes > 0]
     return _nearest(points, centres)
+
+
+def thinned(points: np.ndarray, most: int) -> np.ndarray:
+    """At most that many of the points, evenly spaced."""
+    return points[:: max(math.ceil(len(points) / most), 1)]
 
 
 @kernel

@@ -1,7 +1,10 @@
 """Label propagation (Zhou et al., 2003): F = (I - βS)⁻¹ Y, with S = D^-½ W D^-½."""
 
+from collections.abc import Callable
+
 import numpy as np
 from scipy import sparse
+from scipy.sparse.linalg import splu
 
 from segcore.jit import step
 
@@ -56,3 +59,30 @@ def _relax(
             growing |= updated > score[node] * (1 + tolerance) + 1e-300
             score[node] = updated
         forwards = not forwards
+
+
+def seed_sources(seeds: np.ndarray, nodes: int, labels: int) -> np.ndarray:
+    """Y, (nodes, labels): 1 where a pixel is a seed of a label. The pixels are the first nodes."""
+    sources = np.zeros((nodes, labels))
+    seeded = np.flatnonzero(seeds)
+    sources[seeded, seeds.ravel()[seeded] - 1] = 1
+    return sources
+
+
+def factorized(matrix: sparse.sparray) -> Callable[[np.ndarray], np.ndarray]:
+    """A direct solver for a small, symmetric, positive-definite matrix, such as I - βS."""
+    symmetric = {"diag_pivot_thresh": 0, "options": {"SymmetricMode": True}}
+    return splu(sparse.csc_array(matrix), "MMD_AT_PLUS_A", **symmetric).solve
+
+
+def random_walker(weights: sparse.csr_array, seeds: np.ndarray) -> np.ndarray:
+    """The chance that a walk from each node first meets a seed of each label (Grady, 2006).
+
+    `seeds` is (nodes, labels), with rows of 0 for free nodes. This is propagation with the seeds
+    held fixed and β = 1. Every free node must have a path to a seed.
+    """
+    free, chances = ~seeds.any(axis=1), seeds.astype(float)
+    if free.any():
+        laplacian = (sparse.diags_array(weights.sum(axis=1)) - weights).tocsr()
+        chances[free] = factorized(laplacian[free][:, free])((weights @ chances)[free])
+    return chances.clip(0, 1)

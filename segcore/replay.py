@@ -7,9 +7,10 @@ from segcore import scale
 from segcore.checks import as_rgb8, check_seeds
 from segcore.features import pixel_features
 from segcore.marching import march
+from segcore.methods.fast_marching import FastMarching
 from segcore.methods.graph_cut import GraphCut
+from segcore.methods.parameters import DEFAULTS
 from segcore.potentials import mixture_potential
-from segcore.propagation import propagate
 from segcore.segmenter import number_seeds
 
 
@@ -18,7 +19,7 @@ def growing_fronts(
 ) -> np.ndarray:
     """Fast marching, from the seeds to the full image, with as many new pixels in each frame."""
     vectors, ids, numbered = _prepared(image, seeds, features)
-    fronts = march(mixture_potential(vectors, numbered), numbered)
+    fronts = march(mixture_potential(FastMarching(vectors).features, numbered), numbered)
     return _film(ids[fronts.labels - 1], fronts.order, frames)
 
 
@@ -27,10 +28,8 @@ def spreading_labels(
 ) -> np.ndarray:
     """Label propagation, before the cut. Pixels appear in the order of their highest score."""
     vectors, ids, numbered = _prepared(image, seeds, features)
-    similarity = GraphCut(vectors).similarity
-    sources = np.zeros((similarity.shape[0], len(ids)))
-    sources[: numbered.size] = numbered.reshape(-1, 1) == np.arange(1, len(ids) + 1)
-    scores = propagate(similarity, sources, 0.77)[: numbered.size].reshape(*numbered.shape, -1)
+    method = GraphCut(vectors, **DEFAULTS.get(("graph_cut", features), {}))
+    scores = scale.enlarge(method.scores(numbered), numbered.shape)
     labels = np.where(numbered > 0, numbered - 1, scores.argmax(axis=2))
     return _film(ids[labels], np.where(numbered > 0, -np.inf, -scores.max(axis=2)), frames)
 

@@ -24,25 +24,31 @@ def reduce_image(image: np.ndarray, shape: tuple[int, int]) -> np.ndarray:
     return np.array(Image.fromarray(image).resize(shape[::-1], Image.Resampling.BOX))
 
 
-def reduce_seeds(seeds: np.ndarray, shape: tuple[int, int]) -> tuple[np.ndarray, np.ndarray]:
-    """The ids in use, and seeds of `shape` in which the i-th of them is numbered i + 1.
+def reduce_seeds(seeds: np.ndarray, ids: np.ndarray, shape: tuple[int, ...]) -> np.ndarray:
+    """Seeds of `shape`, in which the i-th of the sorted `ids` is numbered i + 1.
 
     Every seed marks the cell that it falls in, so thin strokes survive. Where labels share a
     cell, the one with the fewest seeds wins.
     """
-    height, width = seeds.shape
     seeded = np.flatnonzero(seeds != 0)
-    values = seeds.ravel()[seeded]
-    ids = np.unique(values)
+    numbers = np.searchsorted(ids, seeds.ravel()[seeded]).astype(np.uint8)
     reduced = np.zeros(shape, np.int32)
     if shape == seeds.shape:
-        reduced.ravel()[seeded] = np.searchsorted(ids, values) + 1
-        return ids, reduced
-    groups = [seeded[values == value] for value in ids]
-    rows, columns = _cells(height, shape[0]), _cells(width, shape[1])
-    for index in np.argsort([-len(group) for group in groups], kind="stable"):
-        reduced[rows[groups[index] // width], columns[groups[index] % width]] = index + 1
-    return ids, reduced
+        reduced.ravel()[seeded] = numbers + 1
+        return reduced
+    rows, columns = _cells(seeds.shape[0], shape[0]), _cells(seeds.shape[1], shape[1])
+    for number in np.argsort(-np.bincount(numbers), kind="stable"):
+        row, column = np.divmod(seeded[numbers == number], seeds.shape[1])
+        reduced[rows[row], columns[column]] = number + 1
+    return reduced
+
+
+def resample(values: np.ndarray, shape: tuple[int, ...]) -> np.ndarray:
+    """(H, W, d) values at another size, as float32: averaged going down, interpolated going up."""
+    method = Image.Resampling.BOX if shape[0] <= len(values) else Image.Resampling.BILINEAR
+    planes = np.moveaxis(values.astype(np.float32, copy=False), 2, 0)
+    resized = (Image.fromarray(plane).resize((shape[1], shape[0]), method) for plane in planes)
+    return np.dstack([np.asarray(plane) for plane in resized])
 
 
 def enlarge(values: np.ndarray, shape: tuple[int, ...]) -> np.ndarray:

@@ -9,16 +9,18 @@ from numpy.typing import ArrayLike
 from segcore import scale
 from segcore.checks import as_rgb8, check_seeds
 from segcore.features import pixel_features
+from segcore.methods.combined import Combined
 from segcore.methods.fast_marching import FastMarching
 from segcore.methods.graph_cut import GraphCut
+from segcore.methods.parameters import DEFAULTS
 
 _METHODS: dict[str, Any] = {
-    "combined": FastMarching,
+    "combined": Combined,
     "fast_marching": FastMarching,
     "graph_cut": GraphCut,
 }
 METHODS = tuple(_METHODS)
-MAX_LABELS = 64
+MAX_LABELS = 100
 
 
 class Result(NamedTuple):
@@ -41,7 +43,7 @@ def segment(
     ----------
     image : (H, W), (H, W, 3) or (H, W, 4); uint8, uint16 or float in [0, 1]
     seeds : (H, W) whole numbers
-        0 is unlabelled. There must be from 2 to 64 other ids.
+        0 is unlabelled. There must be from 2 to 100 other ids.
     method : "combined", "fast_marching" or "graph_cut"
     features : "color", "texture" or "learned"
     **parameters
@@ -67,6 +69,7 @@ class Segmenter:
         self._image = as_rgb8(image).copy()
         self.working_shape = scale.working_shape(self._image.shape)
         self._reduced = scale.reduce_image(self._image, self.working_shape)
+        parameters = DEFAULTS.get((method, features), {}) | parameters
         self._method: Callable[[np.ndarray], tuple[np.ndarray, np.ndarray]] = _METHODS[method](
             pixel_features(self._reduced, features), **parameters
         )
@@ -96,9 +99,20 @@ class Segmenter:
 
 
 def number_seeds(seeds: np.ndarray, shape: tuple[int, int]) -> tuple[np.ndarray, np.ndarray]:
-    ids, numbered = scale.reduce_seeds(seeds, shape)
+    """The ids in use, and seeds of `shape` in which the i-th of them is numbered i + 1."""
+    ids = np.unique(seeds[seeds != 0])
     if len(ids) == 0:
         raise ValueError("There are no seeds: every pixel is 0. Mark at least two labels.")
     if len(ids) == 1:
         raise ValueError(f"The seeds hold only one label, {ids[0]}. Mark a second label.")
+    if len(ids) > MAX_LABELS:
+        raise ValueError(
+            f"The seeds hold {len(ids)} labels, over the limit of {MAX_LABELS}. "
+            "If they are soft strokes from a file, open it with read_seeds."
+        )
+    numbered = scale.reduce_seeds(seeds, ids, shape)
+    if shape != seeds.shape:
+        # A label may have lost its every cell to another. The rest must still count 1, 2, ...
+        kept = np.unique(numbered[numbered != 0])
+        ids, numbered = ids[kept - 1], scale.reduce_seeds(numbered, kept, shape)
     return ids, numbered

@@ -28,13 +28,22 @@ def slic(lab: np.ndarray, count: int, compactness: float = 10.0, steps: int = 4)
 
 def region_means(values: np.ndarray, regions: np.ndarray) -> np.ndarray:
     """(regions, d): the mean of (H, W, d) values over each region."""
-    flat = np.ascontiguousarray(values, np.float32).reshape(regions.size, -1)
+    flat = np.ascontiguousarray(values, np.float32).reshape(regions.size, values.shape[2])
     return group_means(flat, regions.ravel(), int(regions.max()) + 1)[0].astype(np.float32)
 
 
 def region_centres(regions: np.ndarray) -> np.ndarray:
     """(regions, 2): the mean row and column of each region."""
     return region_means(np.dstack(np.indices(regions.shape, np.float32)), regions)
+
+
+def region_samples(values: np.ndarray, regions: np.ndarray, count: int = 9) -> np.ndarray:
+    """(regions, count, d): the values at pixels spread evenly through each region."""
+    sizes = np.bincount(regions.ravel())
+    # NumPy sorts 16-bit keys in linear time.
+    order = np.argsort(regions.astype(np.min_scalar_type(len(sizes))), axis=None, kind="stable")
+    picks = (np.cumsum(sizes) - sizes)[:, None] + np.outer(sizes, np.arange(count) + 0.5) // count
+    return values.reshape(regions.size, -1)[order[picks.astype(int)]]
 
 
 @kernel

@@ -5,7 +5,7 @@ from scipy import ndimage
 
 
 def structure_tensor(image: np.ndarray, sigma: float) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    """The entries (a, b, c) of S = [[a, b], [b, c]] = Σ over channels of ∇I ∇Iᵀ, smoothed.
+    """The entries (a, b, c) of J = [[a, b], [b, c]] = Σ over channels of ∇I ∇Iᵀ, smoothed.
 
     `image` is (H, W, channels). With x along a row and y down a column, a is ⟨Ix²⟩, b is ⟨Ix Iy⟩
     and c is ⟨Iy²⟩. Derivatives are central differences; the window is a Gaussian of `sigma`.
@@ -29,3 +29,9 @@ def texture_features(lab: np.ndarray, sigma: float = 5.0) -> np.ndarray:
     a, b, c = structure_tensor(lab, sigma)
     energy = a + c + 0.01
     return np.dstack([20 * np.log(energy), 40 * (a - c) / energy, 80 * b / energy])
+
+
+def roughness(lab: np.ndarray) -> np.ndarray:
+    """(H, W): the tensor's log energy in a small window, on a par with Lab."""
+    a, _, c = structure_tensor(lab, sigma=0)
+    return 5 * np.log(ndimage.gaussian_filter(a + c, 1.5) + 0.25)

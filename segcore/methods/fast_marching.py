@@ -4,8 +4,9 @@ from dataclasses import KW_ONLY, dataclass
 
 import numpy as np
 
-from segcore.confidence import confidence
+from segcore.confidence import STRIDE, confidence
 from segcore.marching import march
+from segcore.methods.parameters import check_parameters
 from segcore.mixtures import log_speeds
 from segcore.potentials import mixture_potential
 
@@ -20,9 +21,15 @@ class FastMarching:
     floor: float = 1.0  # added to every variance
     online: bool = True  # False freezes the mixtures as the seeds made them
 
+    def __post_init__(self) -> None:
+        check_parameters(self, positive=("components", "floor"))
+        # A Gaussian needs about d² seeds, so learned features give only their first three.
+        self.features = self.features[..., :6]
+
     def __call__(self, seeds: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         potential = mixture_potential(
             self.features, seeds, self.components, self.floor, self.online
         )
         labels = march(potential, seeds).labels
-        return labels, confidence(labels, log_speeds(potential.mixtures, self.features[::4, ::4]))
+        evidence = log_speeds(potential.mixtures, self.features[::STRIDE, ::STRIDE])
+        return labels, confidence(labels, evidence)

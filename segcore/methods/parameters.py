@@ -1,0 +1,57 @@
+"""The methods' parameters: how they are checked, and how their defaults depend on the features."""
+
+import math
+from dataclasses import fields
+from numbers import Integral, Real
+from typing import Any
+
+# Texture is blurred and learned features are coarse but sure, so each shifts the best weights.
+DEFAULTS: dict[tuple[str, str], dict[str, Any]] = {
+    ("combined", "texture"): {
+        "modelled": 3,
+        "components": 4,
+        "walk": 0.4,
+        "frame": 0.1,
+        "probe": 3.0,
+        "color": 1.5,
+        "rounds": 3,
+        "band": 14,
+        "nearby": 0.0,
+        "pixel_color": 0.12,
+        "pixel_smoothness": 8.0,
+    },
+    ("combined", "learned"): {
+        "extra": 3.0,
+        "touch": 0.02,
+        "doubt": 0.14,
+        "beta": 0.99,
+        "walk": 0.4,
+        "frame": 0.5,
+        "probe": 3.5,
+        "color": 0.8,
+        "island": 6.0,
+        "smoothness": 11.0,
+        "band": 14,
+        "nearby": 0.3,
+    },
+    ("graph_cut", "texture"): {"extra": 0.6, "modelled": 3},
+    ("graph_cut", "learned"): {"lightness": 0.2},
+}
+
+
+def check_parameters(method: Any, positive: tuple[str, ...]) -> None:
+    """Every number must be finite and at least 0, those named above 0, and β below 1."""
+    for field in fields(method)[1:]:
+        name, given = field.name, getattr(method, field.name)
+        if given is None and field.type == int | None:
+            continue
+        kind = Real if field.type is float else Integral
+        for value in given if field.type == tuple[int, ...] else [given]:
+            if field.type is not bool and not isinstance(value, kind):
+                noun = "a number" if kind is Real else "a whole number"
+                raise TypeError(f"{name} must be {noun}, not {value!r}")
+            if not 0 <= value < math.inf or (value == 0 and name in positive):
+                bound = "above" if name in positive else "at least"
+                raise ValueError(f"{name} must be finite and {bound} 0, not {value}")
+            if name == "beta" and value >= 1:
+                raise ValueError(f"beta must be below 1, not {value}")
