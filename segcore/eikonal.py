@@ -30,7 +30,8 @@ def arrival_time(speed: ArrayLike, sources: ArrayLike) -> np.ndarray:
     """
     speed, sources = _checked(speed, sources)
     # A wall round the image saves every bounds check.
-    potential = np.full((speed.shape[0] + 2, speed.shape[1] + 2), np.inf)
+    height, width = speed.shape[0] + 2, speed.shape[1] + 2
+    potential = np.full((height, width), np.inf)
     with np.errstate(divide="ignore", over="ignore"):
         np.divide(1.0, np.abs(speed), out=potential[1:-1, 1:-1], dtype=np.float64)  # abs: -0.0
     time = np.full(potential.shape, np.inf)
@@ -39,8 +40,8 @@ def arrival_time(speed: ArrayLike, sources: ArrayLike) -> np.ndarray:
     lowest = float(potential.min())
     highest = float(potential.max(where=potential < np.inf, initial=0.0))
     if highest > 0:
-        queue = empty_buckets(time.size, lowest, highest * time.size, 2 * sum(time.shape))
-        _solve(time.ravel(), potential.ravel(), time.shape[1], np.flatnonzero(time == 0), queue)
+        queue = empty_buckets(time.size, lowest, highest * time.size, 2 * (height + width))
+        _solve(time.ravel(), potential.ravel(), width, np.flatnonzero(time == 0), queue)
     return time[1:-1, 1:-1]
 
 

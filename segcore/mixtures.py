@@ -15,7 +15,7 @@ REFRESH_GROWTH = 1.03  # refactorise a Gaussian only once its count has grown by
 class Mixtures(NamedTuple):
     """Arrays indexed by [label, component]. An empty component has count 0 and never wins."""
 
-    count: np.ndarray
+    count: np.ndarray  # type: ignore[assignment]  # hides tuple.count
     mean: np.ndarray  # (..., d)
     scatter: np.ndarray  # (..., d, d): the sum of (x - mean)(x - mean)ᵀ
     whitener: np.ndarray  # (..., d, d): L⁻¹, where L Lᵀ is the floored covariance

@@ -13,7 +13,7 @@ def boundary_weights(features: np.ndarray) -> np.ndarray:
     """(H, W, 4): exp(-‖Δ‖² / 2⟨‖Δ‖²⟩) / distance, towards each of `DIRECTIONS`; 0 off the image."""
     contrast = _contrast(np.ascontiguousarray(features, np.float32))
     inside = contrast < np.inf
-    typical = float(contrast.sum(where=inside)) / max(np.count_nonzero(inside), 1)
+    typical = float(contrast.sum(where=inside)) / max(int(np.count_nonzero(inside)), 1)
     weights = np.exp(contrast * np.float32(-0.5 / max(typical, 1e-6)))
     weights[..., 2:] *= np.float32(0.5**0.5)
     return weights

@@ -49,7 +49,7 @@ class Regions:
         return labels
 
     def out_of_reach(self, chosen: np.ndarray, shares: np.ndarray) -> np.ndarray:
-        """(regions, L): `FORBIDDEN` for the labels found nowhere around a region, and otherwise 0."""
+        """(regions, L): `FORBIDDEN` for the labels found nowhere around a region, else 0."""
         present = (chosen[:, None] == np.arange(shares.shape[1])) | (shares > 0)
         return np.where(present[self.around].any(axis=1), 0, FORBIDDEN)
 

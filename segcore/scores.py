@@ -10,7 +10,7 @@ def error(labels: ArrayLike, truth: ArrayLike, seeds: ArrayLike) -> float:
     """The fraction of the scored, unseeded pixels that are wrong; 0 if there are none."""
     labels, truth = _checked(labels, truth)
     counted = (truth > 0) & (check_seeds(seeds, truth.shape) == 0)
-    return float(np.count_nonzero(counted & (labels != truth)) / max(np.count_nonzero(counted), 1))
+    return float((labels != truth)[counted].mean()) if counted.any() else 0.0
 
 
 def iou(labels: ArrayLike, truth: ArrayLike) -> float:

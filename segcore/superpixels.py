@@ -34,7 +34,7 @@ def region_means(values: np.ndarray, regions: np.ndarray) -> np.ndarray:
 
 def region_centres(regions: np.ndarray) -> np.ndarray:
     """(regions, 2): the mean row and column of each region."""
-    return region_means(np.dstack(np.indices(regions.shape, np.float32)), regions)
+    return region_means(np.dstack(list(np.indices(regions.shape, np.float32))), regions)
 
 
 def region_samples(values: np.ndarray, regions: np.ndarray, count: int = 9) -> np.ndarray:

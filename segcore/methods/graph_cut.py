@@ -39,7 +39,7 @@ class GraphCut:
         scales = [self.lightness, 1, 1] + [self.extra] * (self.features.shape[2] - 3)
         coarse = [_renumbered(layer[:: self.step, :: self.step]) for layer in self.layers]
         self.shape = lab[:: self.step, :: self.step].shape[:2]
-        blocks = resample(self.features, self.shape) * np.float32(scales)
+        blocks = resample(self.features, self.shape) * np.array(scales, np.float32)
         weights = layered_graph(blocks, coarse, self.alpha, self.sigma, self.lookalikes)
         self.similarity = normalized(weights)
         sharp = self.features[..., : 3 + self.modelled]

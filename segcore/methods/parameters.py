@@ -34,7 +34,7 @@ DEFAULTS: dict[tuple[str, str], dict[str, Any]] = {
         "band": 14,
         "nearby": 0.3,
     },
-    ("graph_cut", "texture"): {"extra": 0.6, "modelled": 3},
+    ("graph_cut", "texture"): {"extra": 1.2, "modelled": 3, "smoothness": 1.0},
     ("graph_cut", "learned"): {"lightness": 0.2},
 }
 
