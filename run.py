@@ -2,6 +2,7 @@
 
 python run.py [jupyter lab arguments]    open the first notebook
 python run.py test [pytest arguments]    run the tests and check the notebooks
+python run.py book [sphinx arguments]    build the web book into build/book
 python run.py install                    only set up
 
 The environment is .venv beside this file, or the folder that SEGCORE_VENV names.
@@ -20,6 +21,8 @@ PYTHON = VENV / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
 STAMP = VENV / "segcore-installed"
 UNFINISHED = "unfinished"
 FIRST_NOTEBOOK = "notebooks/00_start_here.ipynb"
+# A broken link is a warning, and only a page that is read afresh can give one.
+BOOK = ["--fail-on-warning", "--fresh-env", "--conf-dir=docs/book", ".", "build/book"]
 
 
 def fingerprint() -> str:
@@ -59,6 +62,16 @@ def install() -> None:
     step("Run this again to go on without compiling ahead.", PYTHON, "segcore.warm")
 
 
+def install_extra(name: str) -> None:
+    """Add one of pyproject.toml's extras. If it is there already, pip stays offline."""
+    import tomllib  # here, so that an older Python gets as far as the message in main()
+
+    project = tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))["project"]
+    packages = project["optional-dependencies"][name]
+    advice = "Check the connection and run this again."
+    step(advice, PYTHON, "pip", "install", "--quiet", "-c", "requirements.txt", *packages)
+
+
 def hand_over(*arguments: str) -> None:
     """Give the terminal, Ctrl-C and the exit status to a module in the environment."""
     os.chdir(ROOT)
@@ -90,6 +103,9 @@ def main() -> None:
         sys.exit("\nSet-up was interrupted. Run this again to finish it.")
     if arguments[:1] == ["test"]:
         hand_over("pytest", "--nbval", *arguments[1:])
+    elif arguments[:1] == ["book"]:
+        install_extra("book")
+        hand_over("sphinx", *BOOK, *arguments[1:])
     elif arguments != ["install"]:
         hand_over("jupyterlab", f"--LabApp.default_url=/lab/tree/{FIRST_NOTEBOOK}", *arguments)
 

@@ -30,8 +30,9 @@ def project(tmp_path):
     (folder / "segcore").mkdir(parents=True)
     for name in ("run.py", "requirements.txt", "pyproject.toml"):
         shutil.copy(ROOT / name, folder)
-    for module in ("ensurepip", "pip", "segcore/__init__", "segcore/warm", "jupyterlab", "pytest"):
-        (folder / f"{module}.py").write_text("" if "__init__" in module else RECORDER)
+    (folder / "segcore/__init__.py").touch()
+    for module in ("ensurepip", "pip", "segcore/warm", "jupyterlab", "pytest", "sphinx"):
+        (folder / f"{module}.py").write_text(RECORDER)
     return folder
 
 
@@ -73,6 +74,15 @@ def test_second_run_skips_the_install(project):
 def test_arguments_reach_pytest_and_its_exit_status_comes_back(project):
     result = run(project, "test", "-k", "a or b", failing="pytest")
     assert result.calls["pytest"] == ["--nbval", "-k", "a or b"]
+    assert result.returncode == 3
+
+
+def test_book_adds_its_extra_and_fails_when_the_build_does(project):
+    run(project, "install")
+    result = run(project, "book", "--quiet", failing="sphinx")
+    assert list(result.calls) == ["pip", "sphinx"]
+    assert "sphinx-mathjax-offline" in result.calls["pip"]
+    assert {"--fail-on-warning", "--quiet"} <= set(result.calls["sphinx"])
     assert result.returncode == 3
 
 
