@@ -3,7 +3,7 @@
 To add a row, add a line here and run its section again.
 """
 
-from benchmarks import peers
+from benchmarks import papers, peers
 from benchmarks.variant import Variant
 from segcore import METHODS, baselines
 
@@ -36,14 +36,42 @@ LEARNED = {f"{m}, learned": Variant(m, "learned") for m in METHODS}
 # In the next two tables, a row with no parameters is the one that those below it are compared with.
 
 # "combined" with one term taken out at a time.
+TERMS = ("walk", "spread", "reach", "frame", "probe", "color", "island", "nearby", "pixel_color")
 ABLATION = {
     "combined": Variant("combined", sets=PHOTOS),
+    **{f"without {term}": Variant("combined", "color", {term: 0}, PHOTOS) for term in TERMS},
+    "without the second round": Variant("combined", "color", {"rounds": 1}, PHOTOS),
+    "without the pixel cut": Variant("combined", "color", {"band": 0}, PHOTOS),
 }
 
 # Each departure from the papers, undone.
+GRABCUT50 = ("sparse", "lasso")
+LITERAL = {"lookalikes": 0, "sigma": 2.0, "lightness": 1.0, "step": 1, "band": None}
 DEPARTURES = {
     "fast_marching": Variant("fast_marching", sets=PHOTOS),
     "fast_marching, frozen mixtures": Variant("fast_marching", "color", {"online": False}, PHOTOS),
+    "fast_marching, almost no floor": Variant("fast_marching", "color", {"floor": 0.01}, PHOTOS),
+    "fast_marching, RGB": Variant(papers.fast_marching, "color", {"rgb": True}, PHOTOS),
+    "fast_marching, refactorised at every pixel": Variant(
+        papers.fast_marching, "color", {"lag": 0}, PHOTOS
+    ),
+    "fast_marching, texture": Variant("fast_marching", "texture", sets=("mosaics",)),
+    "fast_marching, eigenvalue and eigenvector": Variant(
+        papers.fast_marching, "color", {"eigenvector": True}, ("mosaics",)
+    ),
+    "graph_cut": Variant("graph_cut", sets=GRABCUT50),
+    **{
+        f"graph_cut, {name}": Variant("graph_cut", "color", parameters, GRABCUT50)
+        for name, parameters in {
+            "no look-alike edges": {"lookalikes": 0},
+            "σ fixed at 2": {"sigma": 2.0},
+            "full lightness": {"lightness": 1.0},
+            "a node for every pixel": {"step": 1},
+            "one cut on all pixels": {"band": None},
+            "all five undone": LITERAL,
+            "no superpixel layers": {"superpixels": ()},
+        }.items()
+    },
 }
 
 SWEEPS = {

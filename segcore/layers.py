@@ -15,7 +15,7 @@ from segcore.graphs import (
 )
 from segcore.superpixels import region_centres, region_means
 
-WEIGHT_FLOOR = 1e-5  # Gaussian weights underflow, and would leave nodes cut off
+WEIGHT_FLOOR = 1e-30  # Gaussian weights underflow, and would leave nodes cut off
 IMAGE_SPAN = 40.0  # in the search for look-alikes, crossing the image counts as this much colour
 
 

@@ -9,8 +9,6 @@ import numpy as np
 from segcore.jit import kernel, step
 from segcore.kmeans import kmeans
 
-REFRESH_GROWTH = 1.03  # refactorise a Gaussian only once its count has grown by this factor
-
 
 class Mixtures(NamedTuple):
     """Arrays indexed by [label, component]. An empty component has count 0 and never wins."""
@@ -22,11 +20,12 @@ class Mixtures(NamedTuple):
     log_peak: np.ndarray  # log G at the mean
     log_weight: np.ndarray  # log π
     refresh_at: np.ndarray  # the count at which the three above are next brought up to date
+    lag: float  # that is, when the count has grown by this fraction; factorising is dear
     floor: tuple[float, ...]  # added to each variance; as a tuple, it tells the compiler d
 
 
 def fit_mixtures(
-    samples: Sequence[np.ndarray], components: int = 10, floor: float = 1.0
+    samples: Sequence[np.ndarray], components: int = 10, floor: float = 1.0, lag: float = 0.03
 ) -> Mixtures:
     """Cluster each label's (n, d) samples by k-means, and fit one Gaussian to each cluster."""
     shape, d = (len(samples), components), samples[0].shape[1]
@@ -38,6 +37,7 @@ def fit_mixtures(
         log_peak=np.zeros(shape),
         log_weight=np.zeros(shape),
         refresh_at=np.zeros(shape),
+        lag=float(lag),
         floor=(float(floor),) * d,
     )
     for label, points in enumerate(samples):
@@ -115,7 +115,7 @@ def refresh(mixtures: Mixtures, label: int, k: int) -> None:
     total = counts.sum()
     for other, count in enumerate(counts):
         mixtures.log_weight[label, other] = math.log(count / total)
-    mixtures.refresh_at[label, k] = counts[k] * REFRESH_GROWTH
+    mixtures.refresh_at[label, k] = counts[k] * (1 + mixtures.lag)
 
 
 @kernel

@@ -19,7 +19,8 @@ class Regions:
         self.centres = region_centres(index) / index.size**0.5  # the image has area 1
         self.edges, lengths = touching(index)
         self.lengths = relative(lengths)
-        self.contrast = relative(np.sqrt(squared_distances(self.means, self.edges)))
+        steps = np.sqrt(squared_distances(self.means, self.edges))
+        self.contrast, self.mean_contrast = relative(steps), _safe_mean(steps)
         self.on_frame = np.zeros(len(self.means), bool)
         self.on_frame[index[[0, -1]]] = self.on_frame[index[:, [0, -1]]] = True
         ranks = np.arange(min(12, len(self.means))) + 1
@@ -60,7 +61,12 @@ class Regions:
 
 def relative(values: np.ndarray) -> np.ndarray:
     """Non-negative values in units of their mean, so that a dull image acts like a vivid one."""
-    return values / max(float(values.sum()) / max(len(values), 1), 1e-6)
+    return values / _safe_mean(values)
+
+
+def _safe_mean(values: np.ndarray) -> float:
+    """Above 0 even for a constant image, or one with a single region."""
+    return max(float(values.sum()) / max(len(values), 1), 1e-3)
 
 
 @kernel

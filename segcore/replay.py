@@ -5,21 +5,16 @@ from numpy.typing import ArrayLike
 
 from segcore import scale
 from segcore.checks import as_rgb8, check_seeds
-from segcore.features import pixel_features
 from segcore.marching import march
-from segcore.methods.fast_marching import FastMarching
-from segcore.methods.graph_cut import GraphCut
-from segcore.methods.parameters import DEFAULTS
-from segcore.potentials import mixture_potential
-from segcore.segmenter import number_seeds
+from segcore.segmenter import number_seeds, prepare
 
 
 def growing_fronts(
     image: ArrayLike, seeds: ArrayLike, frames: int = 40, features: str = "color"
 ) -> np.ndarray:
     """Fast marching, from the seeds to the full image, with as many new pixels in each frame."""
-    vectors, ids, numbered = _prepared(image, seeds, features)
-    fronts = march(mixture_potential(FastMarching(vectors).features, numbered), numbered)
+    reduced, ids, numbered = _reduced(image, seeds)
+    fronts = march(prepare(reduced, "fast_marching", features).potential(numbered), numbered)
     return _film(ids[fronts.labels - 1], fronts.order, frames)
 
 
@@ -27,21 +22,18 @@ def spreading_labels(
     image: ArrayLike, seeds: ArrayLike, frames: int = 40, features: str = "color"
 ) -> np.ndarray:
     """Label propagation, before the cut. Pixels appear in the order of their highest score."""
-    vectors, ids, numbered = _prepared(image, seeds, features)
-    method = GraphCut(vectors, **DEFAULTS.get(("graph_cut", features), {}))
-    scores = scale.enlarge(method.scores(numbered), numbered.shape)
+    reduced, ids, numbered = _reduced(image, seeds)
+    scores = scale.enlarge(prepare(reduced, "graph_cut", features).scores(numbered), numbered.shape)
     labels = np.where(numbered > 0, numbered - 1, scores.argmax(axis=2))
     return _film(ids[labels], np.where(numbered > 0, -np.inf, -scores.max(axis=2)), frames)
 
 
-def _prepared(
-    image: ArrayLike, seeds: ArrayLike, features: str
-) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+def _reduced(image: ArrayLike, seeds: ArrayLike) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     image = as_rgb8(image)
     shape = scale.working_shape(image.shape)
     ids, numbered = number_seeds(check_seeds(seeds, image.shape), shape)
     ids = ids.astype(np.min_scalar_type(ids[-1]))
-    return pixel_features(scale.reduce_image(image, shape), features), ids, numbered
+    return scale.reduce_image(image, shape), ids, numbered
 
 
 def _film(labels: np.ndarray, lateness: np.ndarray, frames: int) -> np.ndarray:

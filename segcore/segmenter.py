@@ -1,6 +1,5 @@
 """The public door: check the input once, then hand clean arrays to a method."""
 
-from collections.abc import Callable
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -69,10 +68,7 @@ class Segmenter:
         self._image = as_rgb8(image).copy()
         self.working_shape = scale.working_shape(self._image.shape)
         self._reduced = scale.reduce_image(self._image, self.working_shape)
-        parameters = DEFAULTS.get((method, features), {}) | parameters
-        self._method: Callable[[np.ndarray], tuple[np.ndarray, np.ndarray]] = _METHODS[method](
-            pixel_features(self._reduced, features), **parameters
-        )
+        self._method = prepare(self._reduced, method, features, **parameters)
 
     def __call__(self, seeds: ArrayLike) -> Result:
         """Segment the image at full size."""
@@ -96,6 +92,12 @@ class Segmenter:
         labels, confidence = self._method(numbered)
         confidence[numbered > 0] = 1
         return ids, labels, confidence
+
+
+def prepare(image: np.ndarray, method: str, features: str, **parameters: Any) -> Any:
+    """A method's object for an 8-bit RGB image, with the defaults that suit the features."""
+    parameters = DEFAULTS.get((method, features), {}) | parameters
+    return _METHODS[method](pixel_features(image, features), **parameters)
 
 
 def number_seeds(seeds: np.ndarray, shape: tuple[int, int]) -> tuple[np.ndarray, np.ndarray]:

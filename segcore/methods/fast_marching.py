@@ -5,7 +5,7 @@ from dataclasses import KW_ONLY, dataclass
 import numpy as np
 
 from segcore.confidence import STRIDE, confidence
-from segcore.marching import march
+from segcore.marching import Potential, march
 from segcore.methods.parameters import check_parameters
 from segcore.mixtures import log_speeds
 from segcore.potentials import mixture_potential
@@ -20,16 +20,20 @@ class FastMarching:
     components: int = 10  # K
     floor: float = 1.0  # added to every variance
     online: bool = True  # False freezes the mixtures as the seeds made them
+    extra: float = 1.0  # the scale of any channels after Lab
 
     def __post_init__(self) -> None:
         check_parameters(self, positive=("components", "floor"))
         # A Gaussian needs about d² seeds, so learned features give only their first three.
-        self.features = self.features[..., :6]
+        self.features = self.features[..., :6].copy()
+        self.features[..., 3:] *= self.extra
 
     def __call__(self, seeds: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-        potential = mixture_potential(
-            self.features, seeds, self.components, self.floor, self.online
-        )
+        potential = self.potential(seeds)
         labels = march(potential, seeds).labels
         evidence = log_speeds(potential.mixtures, self.features[::STRIDE, ::STRIDE])
         return labels, confidence(labels, evidence)
+
+    def potential(self, seeds: np.ndarray) -> Potential:
+        """The mixtures as the seeds make them, ready to steer a march."""
+        return mixture_potential(self.features, seeds, self.components, self.floor, self.online)

@@ -23,7 +23,7 @@ class GraphCut:
     superpixels: tuple[int, ...] = (400, 800, 1600)  # one count a layer
     alpha: float = 0.12  # α
     beta: float = 0.77  # β
-    sigma: float = 2.0  # σ
+    sigma: float | None = None  # σ; by default, in proportion to the image's contrast
     smoothness: float = 3.0  # λ
     lightness: float = 0.5  # the scale of L in the graph, beside a and b
     extra: float = 0.1  # ... and that of any channels after them
@@ -34,17 +34,19 @@ class GraphCut:
 
     def __post_init__(self) -> None:
         check_parameters(self, positive=("superpixels", "sigma", "step"))
-        lab = np.ascontiguousarray(self.features[..., :3])
+        lab, sharp = self.features[..., :3], self.features[..., : 3 + self.modelled]
         self.layers = [slic(lab, count) for count in self.superpixels]
-        scales = [self.lightness, 1, 1] + [self.extra] * (self.features.shape[2] - 3)
-        coarse = [_renumbered(layer[:: self.step, :: self.step]) for layer in self.layers]
-        self.shape = lab[:: self.step, :: self.step].shape[:2]
-        blocks = resample(self.features, self.shape) * np.array(scales, np.float32)
-        weights = layered_graph(blocks, coarse, self.alpha, self.sigma, self.lookalikes)
-        self.similarity = normalized(weights)
-        sharp = self.features[..., : 3 + self.modelled]
         self.regions = Regions(self.layers[-1] if self.layers else slic(lab, 1600), sharp)
         self.boundary = boundary_weights(sharp)
+
+        self.shape = lab[:: self.step, :: self.step].shape[:2]
+        scales = [self.lightness, 1, 1] + [self.extra] * (self.features.shape[2] - 3)
+        blocks = resample(self.features, self.shape) * np.array(scales, np.float32)
+        layers = [_renumbered(layer[:: self.step, :: self.step]) for layer in self.layers]
+        # In a dull or plain image, even the strongest edge could be below a fixed σ.
+        sigma = self.sigma or 0.15 * self.regions.mean_contrast
+        weights = layered_graph(blocks, layers, self.alpha, sigma, self.lookalikes)
+        self.similarity = normalized(weights)
 
     def __call__(self, seeds: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         costs = resample(region_costs(self.scores(seeds)), seeds.shape)

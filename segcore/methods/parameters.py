@@ -34,8 +34,10 @@ DEFAULTS: dict[tuple[str, str], dict[str, Any]] = {
         "band": 14,
         "nearby": 0.3,
     },
+    # Learned features change so smoothly that a front that learns would walk up any slope.
+    ("fast_marching", "learned"): {"extra": 0.2, "online": False},
     ("graph_cut", "texture"): {"extra": 1.2, "modelled": 3, "smoothness": 1.0},
-    ("graph_cut", "learned"): {"lightness": 0.2},
+    ("graph_cut", "learned"): {"lightness": 0.2, "sigma": 2.0},
 }
 
 
@@ -43,10 +45,13 @@ def check_parameters(method: Any, positive: tuple[str, ...]) -> None:
     """Every number must be finite and at least 0, those named above 0, and β below 1."""
     for field in fields(method)[1:]:
         name, given = field.name, getattr(method, field.name)
-        if given is None and field.type == int | None:
+        if given is None and field.type in (int | None, float | None):
             continue
-        kind = Real if field.type is float else Integral
-        for value in given if field.type == tuple[int, ...] else [given]:
+        kind = Real if field.type in (float, float | None) else Integral
+        several = field.type == tuple[int, ...]
+        if several and not isinstance(given, tuple | list):
+            raise TypeError(f"{name} must be a tuple of whole numbers, not {given!r}")
+        for value in given if several else [given]:
             if field.type is not bool and not isinstance(value, kind):
                 noun = "a number" if kind is Real else "a whole number"
                 raise TypeError(f"{name} must be {noun}, not {value!r}")
