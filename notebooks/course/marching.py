@@ -65,10 +65,11 @@ def band_picture(potential: np.ndarray, time: np.ndarray, accepted: int) -> np.n
     pen, large, small = ImageDraw.Draw(drawing), *map(ImageFont.load_default, (26, 16))
     for row, column in np.ndindex(time.shape):
         pixel = row, column
+        value: float | None
         if rank[pixel] < accepted:
-            value, fill = time[pixel], NEWEST if rank[pixel] == accepted - 1 else ACCEPTED
+            value, fill = float(time[pixel]), NEWEST if rank[pixel] == accepted - 1 else ACCEPTED
         elif min(a[pixel], b[pixel]) < np.inf:
-            value, fill = upwind(a[pixel], b[pixel], potential[pixel]), BAND
+            value, fill = upwind(a[pixel], b[pixel], float(potential[pixel])), BAND
         else:
             value, fill = None, FAR
         top, left = CELL * row, CELL * column
