@@ -11,7 +11,7 @@ from segcore.scale import resample
 
 MODEL = "facebook/dinov2-small"
 PATCH = 14  # pixels a side, fixed by the network
-PATCHES = 45  # along the image's long side
+PATCHES = 62  # along the image's long side
 COMPONENTS = 24
 _MEAN, _SPREAD = [0.485, 0.456, 0.406], [0.229, 0.224, 0.225]  # of its training images
 

@@ -3,7 +3,7 @@
 from dataclasses import KW_ONLY, dataclass
 
 import numpy as np
-from scipy import sparse
+from scipy import ndimage, sparse
 from scipy.spatial.distance import cdist
 from scipy.special import softmax
 
@@ -18,7 +18,7 @@ from segcore.pixel_cut import boundary_weights, cut_pixels
 from segcore.propagation import factorized, normalized
 from segcore.regions import Regions
 from segcore.superpixels import region_means, region_samples, slic
-from segcore.texture import roughness
+from segcore.texture import roughness, texture_features
 
 
 @dataclass
@@ -49,6 +49,7 @@ class Combined:
     pixel_smoothness: float = 4.0
 
     # How the channels after Lab are used
+    blur: float = 0.0  # if above 0, add the texture that is left after a blur of this σ
     modelled: int = 0  # how many of them the mixtures and the cuts see
     extra: float = 0.1  # their scale in `spread` and `probe`
     touch: float = 1.0  # the weight in `spread` of the edges between touching superpixels
@@ -56,8 +57,11 @@ class Combined:
 
     def __post_init__(self) -> None:
         check_parameters(self, positive=("superpixels", "components", "rounds", "doubt"))
-        lab = np.ascontiguousarray(self.features[..., :3])
-        self.sharp = np.ascontiguousarray(self.features[..., : 3 + self.modelled])
+        features, lab = self.features, np.ascontiguousarray(self.features[..., :3])
+        if self.blur:  # tells coarse grain from fine
+            blurred = ndimage.gaussian_filter(lab, self.blur, axes=(0, 1))
+            features = np.dstack([features, texture_features(blurred)])
+        self.sharp = np.ascontiguousarray(features[..., : 3 + self.modelled])
         self.points = np.dstack([self.sharp, roughness(lab)])
         self.regions = regions = Regions(slic(lab, self.superpixels), self.sharp)
         self.samples = region_samples(self.points, regions.index)
@@ -65,7 +69,7 @@ class Combined:
 
         means = region_means(self.points, regions.index)
         colors = np.hstack([means[:, :3] * MUTED, means[:, -1:]])
-        others = region_means(self.features[..., 3:], regions.index)
+        others = region_means(features[..., 3:], regions.index)
         looks = np.hstack([colors, 0.1 * others])
         self.graph = evidence.similarity_graph(regions, looks)
         unlike_frame = cdist(looks, looks[regions.on_frame], "sqeuclidean")

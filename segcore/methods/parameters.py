@@ -8,7 +8,8 @@ from typing import Any
 # Texture is blurred and learned features are coarse but sure, so each shifts the best weights.
 DEFAULTS: dict[tuple[str, str], dict[str, Any]] = {
     ("combined", "texture"): {
-        "modelled": 3,
+        "blur": 2.0,
+        "modelled": 6,
         "components": 4,
         "walk": 0.4,
         "frame": 0.1,
