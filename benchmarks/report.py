@@ -1,4 +1,4 @@
-"""Rewrite the tables in docs/benchmarks.md from the results: `python -m benchmarks.report`."""
+"""Rewrite the tables in docs/benchmarks.md and the README: `python -m benchmarks.report`."""
 
 import re
 from collections import defaultdict
@@ -11,26 +11,39 @@ from benchmarks import quoted, results
 from benchmarks.datasets import SHORT_NAMES
 
 PAGE = Path(__file__).parents[1] / "docs" / "benchmarks.md"
+README = PAGE.parents[1] / "README.md"
 CANVAS = results.RESULTS.with_name("canvas.json")
 SCORED_BY_ERROR = ("lasso", "mosaics")
 HALVES = ("all", "tuning", "held_out")
+HEADLINE_ROWS = (
+    *("combined", "combined, learned", "fast_marching", "graph_cut"),
+    *("OpenCV GrabCut", "OpenCV GrabCut, from the watershed", "scikit-image watershed"),
+    "scikit-image random walker, β = 3000",
+)
+HEADLINE_SETS = {
+    "sparse": "grabcut50, IoU",
+    "pascal": "PASCAL, IoU",
+    "graz": "Graz, IoU",
+    "lasso": "lasso, error",
+}
 _MARKED = re.compile(r"<!-- table: (\w+) -->.*?<!-- end -->", re.DOTALL)
 
 Rows = dict[str, Any]
 
 
 def write_page() -> None:
-    PAGE.write_text(current_page(), "utf-8")
+    for page in (PAGE, README):
+        page.write_text(current_page(page), "utf-8")
 
 
-def current_page() -> str:
+def current_page(page: Path) -> str:
     """The page, with what lies between each pair of markers made afresh."""
     made = tables(results.load()) | {"canvas": canvas(results.load(CANVAS))}
 
     def filled(marked: re.Match) -> str:
         return f"<!-- table: {marked[1]} -->\n{made[marked[1]] or 'Not measured.'}\n<!-- end -->"
 
-    return _MARKED.sub(filled, PAGE.read_text("utf-8"))
+    return _MARKED.sub(filled, page.read_text("utf-8"))
 
 
 def tables(measured: dict[str, Any]) -> dict[str, str]:
@@ -42,6 +55,7 @@ def tables(measured: dict[str, Any]) -> dict[str, str]:
     ours = rows("color", "texture", "learned")
     everyone = ours | rows("peers", "baselines")
     return {
+        "headline": headline(everyone, rows("speed")),
         "accuracy": accuracy(everyone, ["all"]),
         "halves": accuracy(everyone, ["tuning", "held_out"]),
         "yuan": yuan(everyone),
@@ -63,6 +77,26 @@ def table(header: Sequence[str], lines: Iterable[Sequence[str]]) -> str:
     body = list(lines)
     rule = ["---"] + ["---:"] * (len(header) - 1)
     return "\n".join(f"| {' | '.join(line)} |" for line in [header, rule, *body]) if body else ""
+
+
+def headline(rows: Rows, times: Rows) -> str:
+    """The README's table: the main rows' scores, with the held-out half's, and their times."""
+
+    def score(title: str, name: str) -> str:
+        means, digits = _means(rows[title], name), _digits(name)
+        held_out = f" ({means['held_out']:.{digits}f})" if "held_out" in means else ""
+        return f"{means['all']:.{digits}f}{held_out}" if means else ""
+
+    def time(title: str) -> str:
+        return " / ".join(f"{ms:.0f}" for ms in times.get(title, {}).values() if ms)
+
+    lines = (
+        [title, *(score(title, name) for name in HEADLINE_SETS), time(title)]
+        for title in HEADLINE_ROWS
+        if title in rows
+    )
+    made = table(["", *HEADLINE_SETS.values(), "ms: call / further stroke"], lines)
+    return f"{made}\n\n{_verdict(rows)}".strip()
 
 
 def accuracy(rows: Rows, halves: Sequence[str]) -> str:
@@ -97,9 +131,7 @@ def yuan(rows: Rows) -> str:
         return ""
     lines = [[name, f"{error:.2f}", "quoted"] for name, error in quoted.YUAN_ERRORS.items()]
     ours = ["our `graph_cut`, on lasso", f"{lasso['all']:.2f}", "measured"]
-    paper = quoted.YUAN_ERRORS["Yuan's method"]
-    verdict = "reproduces" if lasso["all"] <= paper else "does not reproduce"
-    return table(["", "error %", ""], [*lines, ours]) + f"\n\n**The paper's {paper} % {verdict}.**"
+    return table(["", "error %", ""], [*lines, ours]) + f"\n\n{_verdict(rows)}"
 
 
 def confidence(rows: Rows) -> str:
@@ -191,6 +223,15 @@ def machines(measured: dict[str, Any]) -> str:
     for name, section in measured.items():
         lines += [f"- `{name}` skipped {row}: {why}" for row, why in section["skipped"].items()]
     return "\n".join(lines)
+
+
+def _verdict(rows: Rows) -> str:
+    lasso = _means(rows["graph_cut"], "lasso") if "graph_cut" in rows else {}
+    if not lasso:
+        return ""
+    paper = quoted.YUAN_ERRORS["Yuan's method"]
+    verdict = "reproduces" if lasso["all"] <= paper else "does not reproduce"
+    return f"**Yuan's reported error of {paper} % {verdict}** with `graph_cut`."
 
 
 def _sets(rows: Rows) -> list[str]:

@@ -1,16 +1,31 @@
 import re
 
+import pytest
+
 from benchmarks import report, results
 
 
-def test_the_page_is_up_to_date():
-    stored = report.PAGE.read_text("utf-8")
-    assert stored == report.current_page(), "run `python -m benchmarks.report`"
+@pytest.mark.parametrize("page", [report.PAGE, report.README], ids=lambda page: page.name)
+def test_the_page_is_up_to_date(page):
+    stored = page.read_text("utf-8")
+    assert stored == report.current_page(page), "run `python -m benchmarks.report`"
 
 
-def test_the_page_has_a_place_for_every_table():
-    places = re.findall(r"<!-- table: (\w+) -->", report.PAGE.read_text("utf-8"))
+def test_the_pages_have_a_place_for_every_table():
+    text = report.PAGE.read_text("utf-8") + report.README.read_text("utf-8")
+    places = re.findall(r"<!-- table: (\w+) -->", text)
     assert sorted(places) == sorted([*report.tables({}), "canvas"])
+
+
+def test_the_headline_gives_scores_times_and_the_verdict():
+    sets = {
+        "sparse": {"iou": {"all": 80.04, "tuning": 0, "held_out": 70}},
+        "lasso": {"error": {"all": 5, "tuning": 0, "held_out": 6}},
+    }
+    times = {"graph_cut": {"whole_ms": 90.2, "stroke_ms": 30}}
+    lines = report.headline({"graph_cut": {"sets": sets}, "other": {}}, times).splitlines()
+    assert lines[2:4] == ["| graph_cut | 80.0 (70.0) |  |  | 5.00 (6.00) | 90 / 30 |", ""]
+    assert "does not reproduce" in lines[4]
 
 
 def test_a_variant_is_compared_with_the_default_above_it():
