@@ -38,6 +38,37 @@ assert scores.iou(result.labels, zebra.truth) > 0.8
 assert (Scribbler(zebra.image, zebra.seeds).result.labels == result.labels).all()
 """
 
+CULL_A_KERNEL = """
+import asyncio
+from datetime import timedelta
+from jupyter_server.serverapp import ServerApp
+
+async def main():
+    app = ServerApp()
+    app.load_config_file()
+    app.init_event_logger()
+    app.init_configurables()
+    manager = app.kernel_manager
+    kernel_id = await manager.start_kernel()
+    kernel = manager.get_kernel(kernel_id)
+    manager.stop_watching_activity(kernel_id)
+
+    async def after(minutes, state):
+        kernel.execution_state = "idle"
+        kernel.last_activity -= timedelta(minutes=minutes)
+        await manager.cull_kernel_if_idle(kernel_id)
+        print(f"{state}={kernel_id in manager}")
+
+    manager.notify_connect(kernel_id)
+    await after(60, "open")
+    manager.notify_disconnect(kernel_id)
+    await after(0.2, "reloading")
+    await after(1, "closed")
+    await manager.shutdown_all()
+
+asyncio.run(main())
+"""
+
 
 def names(requirements):
     return {canonicalize_name(Requirement(line).name) for line in requirements}
@@ -123,14 +154,9 @@ def test_binder_culls_only_closed_notebooks_whatever_the_host_sets(tmp_path):
     (tmp_path / "jupyter_server_config.json").write_text(
         '{"MappingKernelManager": {"cull_connected": true, "cull_idle_timeout": 600}}'
     )
-    script = (
-        "from jupyter_server.serverapp import ServerApp;"
-        "app = ServerApp(); app.load_config_file(); app.init_configurables();"
-        "print(app.kernel_manager.cull_connected, app.kernel_manager.cull_idle_timeout)"
-    )
-    settings = subprocess.check_output(
-        ["bash", ROOT / "binder/start", sys.executable, "-c", script],
+    alive = subprocess.check_output(
+        ["bash", ROOT / "binder/start", sys.executable, "-c", CULL_A_KERNEL],
         env=os.environ | {"JUPYTER_CONFIG_DIR": str(tmp_path)},
         text=True,
     )
-    assert settings.split() == ["False", "60"]
+    assert alive.split() == ["open=True", "reloading=True", "closed=False"]
