@@ -65,7 +65,9 @@ def refine(labels: np.ndarray, reduced: np.ndarray, image: np.ndarray) -> np.nda
     """
     size = 2 * REACH + 1
     mixed = ndimage.maximum_filter(labels, size) != ndimage.minimum_filter(labels, size)
-    return _vote(np.ascontiguousarray(labels, np.int32), mixed, reduced, image)
+    refined = _vote(np.ascontiguousarray(labels, np.int32), mixed, reduced, image)
+    _despeckle(refined)
+    return refined
 
 
 def _cells(pixels: int, cells: int) -> np.ndarray:
@@ -96,3 +98,19 @@ def _vote(
                     votes[labels[i, j]] += 1 / ((1 + far) * (1 + unlike / 100) ** 2)
             refined[row, column] = votes.argmax()
     return refined
+
+
+@kernel
+def _despeckle(labels: np.ndarray) -> None:
+    """Noise flips lone pixels: give them the label that at least seven of their neighbours share."""
+    for row in range(1, labels.shape[0] - 1):
+        for column in range(1, labels.shape[1] - 1):
+            for other in (
+                labels[row, column - 1],
+                labels[row, column + 1],
+                labels[row - 1, column],
+            ):
+                if other != labels[row, column]:
+                    around = labels[row - 1 : row + 2, column - 1 : column + 2]
+                    if np.count_nonzero(around == other) >= 7:
+                        labels[row, column] = other

@@ -49,3 +49,13 @@ def test_seeds_that_share_one_working_pixel_keep_their_labels(method):
     labels = segment(np.zeros(seeds.shape, np.uint8), seeds, method).labels
     assert labels[0, :2].tolist() == [4, 9]
     assert set(np.unique(labels)) == {4, 9}
+
+
+def test_noise_leaves_no_speckle_beside_a_refined_edge():
+    truth = (np.hypot(*np.mgrid[-300:300, -300:300]) < 200).astype(np.int32)
+    noise = np.random.default_rng(0).normal(0, 10, (600, 600, 3))
+    image = (100 + 30 * truth[..., None] + noise).astype(np.uint8)
+    reduced = scale.reduce_image(image, (100, 100))
+    labels = scale.refine(reduced[..., 0] > 115, reduced, image)
+    off = ndimage.distance_transform_edt(~find_boundaries(truth))[find_boundaries(labels)]
+    assert (off <= 2).mean() > 0.99
