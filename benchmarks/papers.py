@@ -3,8 +3,8 @@
 import numpy as np
 
 from segcore.baselines.inputs import lab_and_seeds
-from segcore.marching import MIXTURE, Potential, march
-from segcore.mixtures import fit_mixtures
+from segcore.marching import march
+from segcore.methods.fast_marching import FastMarching
 from segcore.texture import structure_tensor
 
 
@@ -13,7 +13,7 @@ def fast_marching(
     seeds: np.ndarray,
     rgb: bool = False,
     eigenvector: bool = False,
-    lag: float = 0.03,
+    eager: bool = False,
 ) -> np.ndarray:
     lab, ids, numbered = lab_and_seeds(image, seeds)
     features = image.astype(np.float32) if rgb else lab
@@ -25,6 +25,9 @@ def fast_marching(
         features = np.dstack(
             [features, 5 * np.sqrt(largest), 20 * np.cos(angle), 20 * np.sin(angle)]
         )
-    samples = [features[numbered == label] for label in range(1, len(ids) + 1)]
-    potential = Potential(MIXTURE, features, fit_mixtures(samples, lag=lag), online=True)
+    weight = 1 if eigenvector else FastMarching.seed_weight  # as with segcore's own features
+    potential = FastMarching(features.astype(np.float32), seed_weight=weight).potential(numbered)
+    if eager:
+        potential.mixtures.refresh_at[:] = 0
+        potential = potential._replace(mixtures=potential.mixtures._replace(lag=0.0))
     return ids[march(potential, numbered).labels - 1]

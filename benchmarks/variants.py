@@ -51,9 +51,12 @@ DEPARTURES = {
     "fast_marching": Variant("fast_marching", sets=PHOTOS),
     "fast_marching, frozen mixtures": Variant("fast_marching", "color", {"online": False}, PHOTOS),
     "fast_marching, almost no floor": Variant("fast_marching", "color", {"floor": 0.01}, PHOTOS),
+    "fast_marching, seeds count once": Variant(
+        "fast_marching", "color", {"seed_weight": 1}, PHOTOS
+    ),
     "fast_marching, RGB": Variant(papers.fast_marching, "color", {"rgb": True}, PHOTOS),
     "fast_marching, refactorised at every pixel": Variant(
-        papers.fast_marching, "color", {"lag": 0}, PHOTOS
+        papers.fast_marching, "color", {"eager": True}, PHOTOS
     ),
     "fast_marching, texture": Variant("fast_marching", "texture", sets=("mosaics",)),
     "fast_marching, eigenvalue and eigenvector": Variant(

@@ -20,10 +20,11 @@ class FastMarching:
     components: int = 10  # K
     floor: float = 1.0  # added to every variance
     online: bool = True  # False freezes the mixtures as the seeds made them
+    seed_weight: float = 25.0  # how many accepted pixels a seed counts as; 1 is the paper's
     extra: float = 1.0  # the scale of any channels after Lab
 
     def __post_init__(self) -> None:
-        check_parameters(self, positive=("components", "floor"))
+        check_parameters(self, positive=("components", "floor", "seed_weight"))
         # A Gaussian needs about d² seeds, so learned features give only their first three.
         self.features = self.features[..., :6].copy()
         self.features[..., 3:] *= self.extra
@@ -36,4 +37,11 @@ class FastMarching:
 
     def potential(self, seeds: np.ndarray) -> Potential:
         """The mixtures as the seeds make them, ready to steer a march."""
-        return mixture_potential(self.features, seeds, self.components, self.floor, self.online)
+        potential = mixture_potential(
+            self.features, seeds, self.components, self.floor, self.online
+        )
+        # Seeds are certain and accepted pixels are guesses, which would soon outnumber them.
+        mixtures = potential.mixtures
+        for total in (mixtures.count, mixtures.scatter, mixtures.refresh_at):
+            total *= self.seed_weight
+        return potential

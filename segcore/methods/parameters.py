@@ -35,6 +35,7 @@ DEFAULTS: dict[tuple[str, str], dict[str, Any]] = {
         "band": 14,
         "nearby": 0.3,
     },
+    ("fast_marching", "texture"): {"seed_weight": 1.0},
     # Learned features change so smoothly that a front that learns would walk up any slope.
     ("fast_marching", "learned"): {"extra": 0.2, "online": False},
     ("graph_cut", "texture"): {"extra": 1.2, "modelled": 3, "smoothness": 1.0},

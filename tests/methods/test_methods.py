@@ -49,6 +49,7 @@ def test_propagation_labels_a_photo_as_a_direct_solve_does_even_far_from_the_see
         ("fast_marching", {"components": 1}),
         ("fast_marching", {"floor": 50}),
         ("fast_marching", {"online": False}),
+        ("fast_marching", {"seed_weight": 1}),
         ("graph_cut", {"alpha": 1}),
         ("graph_cut", {"beta": 0.2}),
         ("graph_cut", {"smoothness": 0}),
