@@ -24,7 +24,7 @@ myst_dmath_double_inline = True  # as Jupyter reads $$...$$ within a paragraph
 myst_heading_anchors = 4  # so that links to page.md#heading work, and are checked
 
 html_theme = "sphinx_book_theme"
-html_theme_options = {"home_page_in_toc": False, "use_fullscreen_button": False}
+html_theme_options = {"navbar_persistent": [], "use_fullscreen_button": False}
 html_static_path = ["static"]
 html_css_files = ["book.css"]
 html_sourcelink_suffix = ""
