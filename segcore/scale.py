@@ -102,7 +102,7 @@ def _vote(
 
 @kernel
 def _despeckle(labels: np.ndarray) -> None:
-    """Noise flips lone pixels: give them the label that at least seven of their neighbours share."""
+    """Noise flips lone pixels: give them the label that seven of their neighbours share."""
     for row in range(1, labels.shape[0] - 1):
         for column in range(1, labels.shape[1] - 1):
             for other in (
