@@ -12,7 +12,7 @@ from IPython.display import display
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.image import AxesImage
-from PIL import Image
+from PIL import Image, ImageChops
 from skimage.segmentation import find_boundaries
 
 from segcore.checks import as_rgb8
@@ -134,7 +134,15 @@ def compact(drawing: Image.Image) -> tuple[str, bytes]:
         if len(jpeg) <= PICTURE_BYTES:
             break
     png = _encoded(drawing.quantize(256, Image.Quantize.MAXCOVERAGE), "PNG")
-    return ("image/png", png) if len(png) <= len(jpeg) else ("image/jpeg", jpeg)
+    # A palette may make a photo smaller too, but only by banding its smooth parts.
+    if len(png) <= len(jpeg) and _loss(png, drawing) <= _loss(jpeg, drawing):
+        return "image/png", png
+    return "image/jpeg", jpeg
+
+
+def _loss(data: bytes, drawing: Image.Image) -> float:
+    stored = Image.open(io.BytesIO(data)).convert("RGB")
+    return float(np.mean(ImageChops.difference(stored, drawing)))
 
 
 def _encoded(drawing: Image.Image, format: str, **options: Any) -> bytes:

@@ -1,9 +1,9 @@
 import io
 
 import numpy as np
-from PIL import Image
+from PIL import Image, ImageFilter
 
-from course.figures import PICTURE_BYTES, compact, figure, overlay
+from course.figures import PICTURE_BYTES, compact, figure, overlay, panels
 from segcore import samples
 from segcore.palette import PALETTE
 
@@ -19,6 +19,14 @@ def test_a_photo_is_stored_within_the_budget():
     kind, data = compact(Image.fromarray(samples.load("coffee").image).resize((990, 400)))
     assert kind == "image/jpeg"
     assert len(data) <= PICTURE_BYTES
+
+
+def test_a_smooth_photo_is_not_squeezed_into_a_palette():
+    photo = Image.fromarray(samples.load("astronaut").image)
+    blurred = np.asarray(photo.filter(ImageFilter.GaussianBlur(7)))
+    fig = panels({"sharp": np.asarray(photo), "blank": np.ones((9, 9)), "blurred": blurred})
+    fig.savefig(file := io.BytesIO())
+    assert compact(Image.open(file))[0] == "image/jpeg"
 
 
 def test_a_chart_is_stored_sharp_and_on_white():
