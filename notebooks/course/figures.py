@@ -142,7 +142,7 @@ def compact(drawing: Image.Image) -> tuple[str, bytes]:
 
 def _loss(data: bytes, drawing: Image.Image) -> float:
     stored = Image.open(io.BytesIO(data)).convert("RGB")
-    return float(np.mean(ImageChops.difference(stored, drawing)))
+    return float(np.asarray(ImageChops.difference(stored, drawing)).mean())
 
 
 def _encoded(drawing: Image.Image, format: str, **options: Any) -> bytes:

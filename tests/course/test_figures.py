@@ -1,9 +1,9 @@
 import io
 
 import numpy as np
-from PIL import Image, ImageFilter
+from PIL import Image
 
-from course.figures import PICTURE_BYTES, compact, figure, overlay, panels
+from course.figures import PICTURE_BYTES, compact, figure, overlay
 from segcore import samples
 from segcore.palette import PALETTE
 
@@ -21,12 +21,11 @@ def test_a_photo_is_stored_within_the_budget():
     assert len(data) <= PICTURE_BYTES
 
 
-def test_a_smooth_photo_is_not_squeezed_into_a_palette():
-    photo = Image.fromarray(samples.load("astronaut").image)
-    blurred = np.asarray(photo.filter(ImageFilter.GaussianBlur(7)))
-    fig = panels({"sharp": np.asarray(photo), "blank": np.ones((9, 9)), "blurred": blurred})
-    fig.savefig(file := io.BytesIO())
-    assert compact(Image.open(file))[0] == "image/jpeg"
+def test_smooth_colours_are_not_banded_to_save_space():
+    y, x = np.indices((256, 256), np.uint8)
+    shaded = np.dstack([x, y, 255 - x])
+    shaded[::32] = shaded[:, ::32] = 0  # sharp lines, which make the JPEG the larger file
+    assert compact(Image.fromarray(shaded))[0] == "image/jpeg"
 
 
 def test_a_chart_is_stored_sharp_and_on_white():
