@@ -145,8 +145,8 @@ def check_energy(answer: Callable[..., float]) -> str:
     costs, edges, weights = TRIAL
     choice = np.array([0, 1, 1])
     advice = "Each pixel pays one entry of its row of `costs`."
-    got = answer(choice, costs, edges, 0 * weights)
-    expect_close(got, energy(choice, costs, edges, 0 * weights), "With λ = 0, the energy", advice)
+    alone = costs, edges[:0], weights[:0]
+    expect_close(answer(choice, *alone), energy(choice, *alone), "With no edges, E", advice)
     advice = "An edge pays its own weight, once, and only if its ends' labels differ."
     expect_close(answer(choice, *TRIAL), energy(choice, *TRIAL), "The energy", advice)
     return "Pricing one labelling is easy. The art is to find the cheapest."
@@ -182,7 +182,7 @@ def check_network(answer: Callable[..., np.ndarray]) -> str:
     expect(
         np.allclose(got[:-2, -1], want[:-2, -1]),
         "A cut that makes every pixel object severs all the edges to the sink. "
-        f"Yours add up to {got[:-2, -1].sum():g}, but the object costs to {want[:-2, -1].sum():g}.",
+        f"Its energy is {want[:-2, -1].sum():g}, but those edges total {got[:-2, -1].sum():g}.",
     )
     advice = "The source's edges carry the background costs, and neighbours are joined both ways."
     expect_close(got, want, "The capacity", advice)
