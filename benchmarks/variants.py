@@ -36,12 +36,16 @@ LEARNED = {f"{m}, learned": Variant(m, "learned") for m in METHODS}
 # In the next two tables, a row with no parameters is the one that those below it are compared with.
 
 # "combined" with one term taken out at a time.
-TERMS = ("walk", "spread", "reach", "frame", "probe", "color", "island", "nearby", "pixel_color")
+TERMS = ("walk", "spread", "reach", "frame", "color", "island", "nearby", "pixel_color")
+TEXTURED = ("graz", "mosaics")
 ABLATION = {
     "combined": Variant("combined", sets=PHOTOS),
     **{f"without {term}": Variant("combined", "color", {term: 0}, PHOTOS) for term in TERMS},
     "without the second round": Variant("combined", "color", {"rounds": 1}, PHOTOS),
     "without the pixel cut": Variant("combined", "color", {"band": 0}, PHOTOS),
+    "combined, texture": Variant("combined", "texture", sets=TEXTURED),
+    "texture, without probe": Variant("combined", "texture", {"probe": 0}, TEXTURED),
+    "texture, without the coarser tensor": Variant("combined", "texture", {"blur": 0}, TEXTURED),
 }
 
 # Each departure from the papers, undone.

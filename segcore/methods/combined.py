@@ -37,7 +37,7 @@ class Combined:
     spread: float = 0.9  # label propagation
     reach: float = 0.9  # geodesic distance
     frame: float = 0.42  # what looks like the image's frame is background
-    probe: float = 1.0  # a linear classifier
+    probe: float = 0.0  # a linear classifier, which pays only with more features than colour
     color: float = 0.4  # the mixtures
     island: float = 3.0  # against pieces that hold no seed
     smoothness: float = 3.3  # λ
@@ -101,14 +101,16 @@ class Combined:
         scores /= scores.sum(axis=0)  # so that a long stroke does not drown a short one
         colors = self.color_chances(self.mixtures(seeds))
         distances = evidence.geodesic_distances(regions, colors, shares)
-        return {
+        terms = {
             "walk": self.walk * log_chance(ends + leaves * background, doubt=0.005),
             "spread": self.spread * log_chance(scores / scores.sum(axis=1)[:, None], self.doubt),
             "reach": -self.reach * np.log(distances + 0.8),
             "frame": self.frame * background * np.log(20 * self.frame_likeness + 0.08),
-            "probe": self.probe * evidence.linear_probe(self.looks, shares),
             "color": self.color * log_chance(colors),
         }
+        if self.probe:
+            terms["probe"] = self.probe * evidence.linear_probe(self.looks, shares)
+        return terms
 
     def mixtures(self, seeds: np.ndarray, chosen: np.ndarray | None = None) -> Mixtures:
         """Each label's mixture, from its seeds and from any superpixels chosen for it."""
