@@ -1,15 +1,25 @@
 """How the inner loops are compiled: on first use, cached on disk, and free of the GIL."""
 
+from collections.abc import Callable
 from functools import partial
+from typing import Any
 
 from numba import njit
 
 # Every fast-maths flag but those that assume away infinities, which mean "not reached yet".
 _FAST_MATHS = {"contract", "reassoc", "arcp", "nsz"}
-_compile = partial(njit, cache=True, nogil=True, error_model="numpy", fastmath=_FAST_MATHS)
 
-kernel = _compile(_nrt=True)
+
+def _compile(function: Callable[..., Any], **options: bool) -> Any:
+    jit = partial(njit, nogil=True, error_model="numpy", fastmath=_FAST_MATHS, **options)
+    try:
+        return jit(function, cache=True)
+    except RuntimeError:  # neither the install nor the home folder is writable
+        return jit(function)
+
+
+kernel = partial(_compile, _nrt=True)
 
 # For loops that allocate nothing, and the steps they call once a pixel. Without numba's runtime
 # (NRT) nothing counts references to a NamedTuple's arrays, which costs more than the arithmetic.
-step = _compile(_nrt=False, forceinline=True)
+step = partial(_compile, _nrt=False, forceinline=True)

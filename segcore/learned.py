@@ -74,7 +74,7 @@ def _network(source: str) -> Any:
     try:
         # A built-in class and safetensors weights: nothing that is downloaded can run.
         return Dinov2Model.from_pretrained(source, use_safetensors=True).eval()
-    except OSError as failure:
+    except Exception as failure:  # a missing or damaged file raises any of several kinds
         raise OSError(
             f"Could not load {source}. Go online once to download {MODEL} (88 MB) from "
             "huggingface.co, or set SEGCORE_MODEL to a folder that holds its config.json and "
