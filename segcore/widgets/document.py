@@ -44,6 +44,7 @@ def document(
     if isinstance(source, Sample):
         seeds = source.seeds if seeds is None else seeds
         truth = source.truth if truth is None else truth
+        names = names or (source.label_names if from_sample else ())
         name, image = source.name, as_rgb8(source.image)
     elif isinstance(source, str | PathLike):
         name, image = Path(source).name, read_image(source)

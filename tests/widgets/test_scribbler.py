@@ -231,3 +231,8 @@ def test_closing_releases_every_part():
     before = set(open_widgets)
     Scribbler(IMAGE, SEEDS).close()
     assert set(open_widgets) <= before
+
+
+def test_a_sample_names_the_pens():
+    espresso = samples.load("espresso")
+    assert tuple(pen.name for pen in Scribbler(espresso).pens.values()) == espresso.label_names
