@@ -27,7 +27,7 @@ def as_rgb8(image: ArrayLike) -> NDArray[np.uint8]:
             return np.ascontiguousarray(pixels)
         return np.broadcast_to(color, (*pixels.shape[:2], 3)).copy()
 
-    black, white = _tone_range(color)
+    black, white = _tone_range(color, pixels[..., -1] if has_alpha else None)
     rgb = np.empty((*pixels.shape[:2], 3), np.uint8)
     for rows in row_bands(pixels.shape):
         levels = _levels((_unit(color[rows]) - black) / (white - black))
@@ -152,10 +152,12 @@ def _levels(unit: NDArray[np.float64]) -> NDArray[np.float64]:
     return np.rint(255 * unit.clip(0, 1))
 
 
-def _tone_range(color: NDArray[Any]) -> tuple[float, float]:
+def _tone_range(color: NDArray[Any], alpha: NDArray[Any] | None) -> tuple[float, float]:
     """The values, on a scale of 0 to 1, to show as black and as white."""
     step = int(np.sqrt(color.shape[0] * color.shape[1] / _BAND_PIXELS)) + 1
     sample = _unit(color[::step, ::step])
+    if alpha is not None and (visible := alpha[::step, ::step] > 0).any():
+        sample[~visible] = np.quantile(sample[visible], 0.5, axis=0, method="lower")
     # An 8-bit picture in a wider dtype has no hidden tones for a stretch to reveal.
     rounding = (
         np.finfo(color.dtype).eps if color.dtype.itemsize == 2 and color.dtype.kind == "f" else 2e-7

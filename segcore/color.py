@@ -19,9 +19,15 @@ _light = np.arange(_STEPS + 2) / _STEPS
 _PERCEIVED = np.where(_light > 0.008856, np.cbrt(_light), 7.787 * _light + 16 / 116)
 
 
-@kernel
 def to_lab(image: np.ndarray) -> np.ndarray:
     """(H, W, 3) uint8 sRGB to float32 Lab, with lightness from 0 to 100."""
+    if image.dtype != np.uint8 or image.shape[2:] != (3,):
+        raise ValueError(f"to_lab needs (H, W, 3) uint8, not {image.shape} {image.dtype}")
+    return _to_lab(image)
+
+
+@kernel
+def _to_lab(image: np.ndarray) -> np.ndarray:
     lab = np.empty(image.shape, np.float32)
     for row in range(image.shape[0]):
         for column in range(image.shape[1]):

@@ -39,9 +39,12 @@ def arrival_time(speed: ArrayLike, sources: ArrayLike) -> np.ndarray:
 
     lowest = float(potential.min())
     highest = float(potential.max(where=potential < np.inf, initial=0.0))
-    if highest > 0:
+    band = np.flatnonzero(time == 0)
+    while highest > 0:
         queue = empty_buckets(time.size, lowest, highest * time.size, 2 * (height + width))
-        _solve(time.ravel(), potential.ravel(), width, np.flatnonzero(time == 0), queue)
+        if _solve(time.ravel(), potential.ravel(), width, band, queue):
+            break
+        band = np.flatnonzero(queue.links[: time.size, 0] != NOWHERE)
     return time[1:-1, 1:-1]
 
 
@@ -56,15 +59,22 @@ def upwind(a: float, b: float, potential: float) -> float:
 
 @step
 def _solve(
-    time: np.ndarray, potential: np.ndarray, width: int, sources: np.ndarray, queue: Buckets
-) -> None:
-    head = queue.first_head
-    for pixel in sources:
-        push(queue, head, pixel, 0.0)
-    while True:
+    time: np.ndarray, potential: np.ndarray, width: int, band: np.ndarray, queue: Buckets
+) -> bool:
+    """March from the band, and say whether that finished.
+
+    Buckets widen with the time since the start, and on fast ground behind slow ground they grow
+    too wide to keep order. The march then gives up, to start again from where it has got to.
+    """
+    head, start, patience = queue.first_head, np.inf, len(time) // 16 + 1
+    for pixel in band:
+        start = min(start, time[pixel])
+    for pixel in band:
+        push(queue, head, pixel, time[pixel] - start)
+    while patience > 0:
         head, pixel = pop(queue, head)
         if pixel == NOWHERE:
-            return
+            return True
         for near in (pixel - 1, pixel + 1, pixel - width, pixel + width):
             # A bucket is unsorted, so a pixel may leave too soon. It then comes back here.
             if time[near] > time[pixel] and potential[near] < np.inf:
@@ -72,8 +82,10 @@ def _solve(
                 down = min(time[near - width], time[near + width])
                 arrival = upwind(across, down, potential[near])
                 if arrival < time[near] * (1 - 1e-9):
+                    patience -= time[near] < np.inf and queue.links[near, 0] == NOWHERE
                     time[near] = arrival
-                    push(queue, head, near, arrival)
+                    push(queue, head, near, arrival - start)
+    return False
 
 
 def _checked(speed: ArrayLike, sources: ArrayLike) -> tuple[np.ndarray, np.ndarray]:

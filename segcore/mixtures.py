@@ -54,6 +54,8 @@ def covariances(mixtures: Mixtures) -> np.ndarray:
 
 def log_speeds(mixtures: Mixtures, points: np.ndarray) -> np.ndarray:
     """log max_k π_k G_k(x) under every label: (..., d) points give (..., labels)."""
+    if points.shape[-1] != len(mixtures.floor):
+        raise ValueError(f"the points have {points.shape[-1]} features, not {len(mixtures.floor)}")
     flat = np.ascontiguousarray(points, np.float32).reshape(-1, points.shape[-1])
     return _log_speeds(mixtures, flat).reshape(*points.shape[:-1], len(mixtures.count))
 

@@ -22,7 +22,7 @@ def propagate(
     """Solve F = Y + βSF for (nodes, labels) sources Y ≥ 0, by Gauss-Seidel sweeps.
 
     Far from the seeds F is tiny, and only its ratios matter, so a small residual proves nothing.
-    The sweeps stop once no single entry grows by more than `tolerance` of itself.
+    The sweeps stop once no single entry grows by more than `tolerance` × (1 - β) of itself.
     """
     if not 0 <= beta < 1:
         raise ValueError(f"beta must be at least 0 and below 1, not {beta}")

@@ -38,6 +38,8 @@ def _reduced(image: ArrayLike, seeds: ArrayLike) -> tuple[np.ndarray, np.ndarray
 
 def _film(labels: np.ndarray, lateness: np.ndarray, frames: int) -> np.ndarray:
     """Reveal the labels from the least late pixels, which are the seeds, to the latest."""
+    if frames < 2:
+        raise ValueError(f"a film needs at least 2 frames, not {frames}")
     ranked = np.sort(lateness, axis=None)
     last_seed = np.searchsorted(ranked, ranked[0], side="right") - 1
     limits = ranked[np.linspace(last_seed, len(ranked) - 1, frames).astype(int)]

@@ -1,5 +1,6 @@
 """The public door: check the input once, then hand clean arrays to a method."""
 
+from dataclasses import fields
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -92,6 +93,11 @@ class Segmenter:
         labels, confidence = self._method(numbered)
         confidence[numbered > 0] = 1
         return ids, labels, confidence
+
+
+def parameter_names(method: str) -> list[str]:
+    """The keywords that a method takes."""
+    return [field.name for field in fields(_METHODS[method]) if field.kw_only]
 
 
 def prepare(image: np.ndarray, method: str, features: str, **parameters: Any) -> Any:

@@ -131,3 +131,10 @@ def test_seeds_keep_the_callers_ids():
 def test_bad_seeds_are_refused_with_their_cause(seeds, error, cause):
     with pytest.raises(error, match=cause):
         check_seeds(seeds, (1, 3))
+
+
+def test_hidden_pixels_do_not_hold_back_the_stretch():
+    image = np.full((64, 64, 4), 65535, np.uint16)
+    image[..., :3] = 1000 + 10 * np.arange(64)[:, None]
+    image[:16] = 65535, 65535, 65535, 0
+    assert np.ptp(as_rgb8(image)[16:]) > 240

@@ -52,3 +52,9 @@ def test_texture_follows_lab_and_a_flat_image_has_no_false_border():
     np.testing.assert_array_equal(features[..., :3], to_lab(image))
     assert features.shape == (9, 9, 6)
     assert (features == features[4, 4]).all()
+
+
+@pytest.mark.parametrize("image", [np.zeros((2, 2, 3), np.uint16), np.zeros((2, 2, 4), np.uint8)])
+def test_lab_refuses_what_its_tables_do_not_cover(image):
+    with pytest.raises(ValueError, match="uint8"):
+        to_lab(image)

@@ -51,7 +51,11 @@ def _load(picture: Image.Image, stream: IO[bytes]) -> Decoded:
         import tifffile  # Pillow garbles 16-bit colour that is stored plane by plane
 
         stream.seek(0)
-        return Decoded(picture, np.moveaxis(tifffile.imread(stream, key=0), 0, -1))
+        planes = [Image.fromarray(plane) for plane in tifffile.imread(stream, key=0)]
+        for plane in planes:
+            plane.getexif()[Tag.Orientation] = tiff_tags.get(Tag.Orientation, 1)
+            ImageOps.exif_transpose(plane, in_place=True)
+        return Decoded(picture, np.dstack([np.asarray(plane) for plane in planes]))
     low_bytes = _low_bytes(picture, stream)
     ImageOps.exif_transpose(picture, in_place=True)
     if low_bytes is not None:

@@ -114,7 +114,9 @@ def _from_grey(rgb: Rgb, file_format: str | None) -> tuple[Ids, Ids]:
     are_small = values.max() <= _SMALL_ID
     if are_small and file_format == "JPEG" and values.any():
         raise ValueError("JPEG has blurred these small ids into one another. Save them as PNG.")
-    ids = values if are_small or is_crisp(rgb) else _grey_ids(find_inks(rgb, BLACK))
+    # A trimap's thinnest band looks like anti-aliasing, but that would have more levels.
+    exact = are_small or _are_trimap_levels(np.unique(values)) or is_crisp(rgb)
+    ids = values if exact else _grey_ids(find_inks(rgb, BLACK))
     return ids, np.unique(ids)
 
 

@@ -70,14 +70,15 @@ class Combined:
         means = region_means(self.points, regions.index)
         colors = np.hstack([means[:, :3] * MUTED, means[:, -1:]])
         others = region_means(features[..., 3:], regions.index)
-        looks = np.hstack([colors, 0.1 * others])
+        looks = np.hstack([colors, 0.1 * others])  # colour leads: only it knows the exact edges
         self.graph = evidence.similarity_graph(regions, looks)
         unlike_frame = cdist(looks, looks[regions.on_frame], "sqeuclidean")
         self.frame_likeness = np.exp(-unlike_frame / 50).mean(axis=1, keepdims=True)
 
         self.looks = np.hstack([colors, self.extra * others])
-        similarity = normalized(evidence.similarity_graph(regions, self.looks, self.touch))
-        self.propagate = factorized(sparse.eye_array(len(looks)) - self.beta * similarity)
+        same = self.touch == 1 and np.array_equal(self.looks, looks)
+        graph = self.graph if same else evidence.similarity_graph(regions, self.looks, self.touch)
+        self.propagate = factorized(sparse.eye_array(len(looks)) - self.beta * normalized(graph))
 
     def __call__(self, seeds: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         shares = self.regions.seed_shares(seeds)

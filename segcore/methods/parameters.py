@@ -5,6 +5,8 @@ from dataclasses import fields
 from numbers import Integral, Real
 from typing import Any
 
+import numpy as np
+
 # Texture is blurred and learned features are coarse but sure, so each shifts the best weights.
 DEFAULTS: dict[tuple[str, str], dict[str, Any]] = {
     ("combined", "texture"): {
@@ -54,8 +56,9 @@ def check_parameters(method: Any, positive: tuple[str, ...]) -> None:
         if several and not isinstance(given, tuple | list):
             raise TypeError(f"{name} must be a tuple of whole numbers, not {given!r}")
         for value in given if several else [given]:
-            if field.type is not bool and not isinstance(value, kind):
+            if not isinstance(value, kind | np.bool_):
                 noun = "a number" if kind is Real else "a whole number"
+                noun = "True or False" if field.type is bool else noun
                 raise TypeError(f"{name} must be {noun}, not {value!r}")
             if not 0 <= value < math.inf or (value == 0 and name in positive):
                 bound = "above" if name in positive else "at least"

@@ -150,7 +150,7 @@ class Easel(Frame):
 
     def _load(self, image: np.ndarray, seeds: np.ndarray, pens: Pens) -> None:
         with self._drawing:
-            self._strokes, self.pens = Strokes(seeds), pens
+            self._strokes, self.pens = Strokes(seeds, max(pens, default=0)), pens
             self._photo = Image.fromarray(image)
             self._viewport = Viewport(image.shape[:2])
         self._penbar.show(pens)

@@ -46,7 +46,7 @@ class Job:
 
 @dataclass(eq=False)
 class Outcome:
-    """What came of a job. With fewer than two labels, or after an error, it has no results."""
+    """What came of a job. With fewer than two labels, or after an error, it has no previews."""
 
     job: Job
     segmenter: Segmenter | None = None
@@ -58,7 +58,7 @@ class Outcome:
 
     def result(self) -> Result | None:
         """The first setup's result at full size. A large image's is made when first asked for."""
-        if self.error:
+        if self.error and not self.segmenter:
             raise self.error
         if self.segmenter and not self.full_size:
             self.full_size = self.segmenter(self.job.seeds)
@@ -94,7 +94,9 @@ class Live:
             with event.install_listener("numba:compile", _CompileListener(self._on_busy)):
                 outcome = self._compute(job)
         except Exception as error:
-            outcome = Outcome(job, error=error)
+            # If only the second setup or the replay failed, the first can still give its result.
+            first = self._prepared(job.setups[0]) if len(labels_in(job.seeds)) > 1 else None
+            outcome = Outcome(job, first, error=error)
         if job is self._newest:
             self._outcome = outcome
             self._on_outcome(outcome)
@@ -113,10 +115,13 @@ class Live:
             outcome.frames = job.film(job.image, job.seeds, FRAMES, job.setups[0].features)
         return outcome
 
+    def _prepared(self, setup: Setup) -> Segmenter | None:
+        return next((made for known, made in self._segmenters if known == setup), None)
+
     def _segmenter(self, image: np.ndarray, setup: Setup) -> Segmenter:
         if image is not self._image:
             self._image, self._segmenters = image, []
-        segmenter = next((made for known, made in self._segmenters if known == setup), None)
+        segmenter = self._prepared(setup)
         if segmenter is None:
             self._on_busy(
                 "Running the network. Its first use downloads about 88 MB…"

@@ -6,7 +6,7 @@ from typing import Any
 import ipywidgets as widgets
 
 from segcore.features import FEATURES
-from segcore.segmenter import METHODS
+from segcore.segmenter import METHODS, parameter_names
 from segcore.widgets.live import Setup
 
 FEATURE_TITLES = {"color": "colour", "learned": "learned (downloads 88 MB)"}
@@ -46,6 +46,9 @@ class Picker(widgets.Box):
         method, features = method or self._method.value, features or self._features.value
         check_choice("method", method, METHODS)
         check_choice("features", features, FEATURES)
+        for name in parameters:  # a mistyped name, once kept, could never be taken back
+            if name not in parameter_names(method):
+                raise TypeError(f"{method} has no parameter {name!r}: {parameter_names(method)}")
         self._parameters[method] = self._parameters[method] | parameters
         self._configuring = True
         self._method.value, self._features.value = method, features

@@ -27,8 +27,9 @@ class _Edit(NamedTuple):
 class Strokes:
     """An (H, W) array of label ids that is painted on, 0 meaning unlabelled."""
 
-    def __init__(self, seeds: np.ndarray) -> None:
-        self.seeds = seeds.astype(np.min_scalar_type(int(seeds.max())), order="C")
+    def __init__(self, seeds: np.ndarray, highest_label: int = 0) -> None:
+        dtype = np.min_scalar_type(max(int(seeds.max()), highest_label))
+        self.seeds = seeds.astype(dtype, order="C")
         self._done: deque[_Edit] = deque(maxlen=UNDO_STEPS)
         self._undone: deque[_Edit] = deque()
 

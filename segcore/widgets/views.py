@@ -7,6 +7,7 @@ from PIL import Image
 from scipy import ndimage
 
 from segcore import replay
+from segcore.scale import enlarge
 from segcore.scores import iou
 from segcore.segmenter import Result
 from segcore.widgets import layers
@@ -65,9 +66,7 @@ class View:
         if self.truth is None:
             return ""
         # A large image is scored at its working size, on the truth at each pixel's centre.
-        sides = zip(self.truth.shape, result.labels.shape, strict=True)
-        centres = [(2 * np.arange(small) + 1) * large // (2 * small) for large, small in sides]
-        return f"IoU {iou(result.labels, self.truth[np.ix_(*centres)]):.3f}"
+        return f"IoU {iou(result.labels, enlarge(self.truth, result.labels.shape)):.3f}"
 
 
 def least_sure(confidence: np.ndarray) -> tuple[int, int]:

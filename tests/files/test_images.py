@@ -190,3 +190,11 @@ def test_public_twins_agree(files_folder):
     for interlaced in files_folder.glob("pngsuite/basi*.png"):
         plain = interlaced.with_name(interlaced.name.replace("basi", "basn"))
         assert distance(read_image(interlaced), read_image(plain)) == 0
+
+
+@pytest.mark.parametrize("orientation", range(1, 9))
+def test_a_planar_tiff_turns_as_an_ordinary_one_does(orientation):
+    deep = np.random.default_rng(0).integers(0, 65536, (6, 9, 3), np.uint16)
+    options = {"photometric": "rgb", "extratags": [(274, "H", 1, orientation)]}
+    planar = tiff(np.moveaxis(deep, 2, 0), planarconfig="separate", **options)
+    np.testing.assert_array_equal(read_image(planar), read_image(tiff(deep, **options)))

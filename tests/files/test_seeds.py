@@ -275,3 +275,13 @@ def test_benchmark_masks_are_read_as_their_indices(data_folder, folder):
     for path in paths:
         photo = Image.open(next(folder.parent.glob(f"images/{path.stem}.*"))).convert("RGB")
         np.testing.assert_array_equal(read_seeds(path, photo), Image.open(path), path.name)
+
+
+def test_a_trimap_with_a_one_pixel_band_is_still_ambiguous():
+    radius = np.hypot(*np.mgrid[-30:30, -30:30])
+    inside = radius < 18
+    grey = np.where(inside, 255, 128 * ndimage.binary_dilation(inside)).astype(np.uint8)
+    image = np.zeros((60, 60, 3), np.uint8)
+    with pytest.raises(ValueError, match="trimap"):
+        read_seeds(saved(grey), image)
+    np.testing.assert_array_equal(read_seeds(saved(grey), image, trimap=True) == 0, grey == 128)

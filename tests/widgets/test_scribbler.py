@@ -47,8 +47,8 @@ def test_the_result_is_that_of_segment_in_the_callers_ids(method):
 
 
 def test_parameters_stay_with_their_method(board):
-    board.configure("graph_cut", no_such_parameter=1)
-    with pytest.raises(TypeError, match="no_such_parameter"):
+    board.configure("graph_cut", beta=2)
+    with pytest.raises(ValueError, match="beta"):
         board.result  # noqa: B018
     assert board.status.state == "error"
     board.configure("fast_marching")
@@ -236,3 +236,21 @@ def test_closing_releases_every_part():
 def test_a_sample_names_the_pens():
     espresso = samples.load("espresso")
     assert tuple(pen.name for pen in Scribbler(espresso).pens.values()) == espresso.label_names
+
+
+def test_a_mistyped_parameter_is_refused_and_not_kept(board):
+    with pytest.raises(TypeError, match="smothness"):
+        board.configure(smothness=2)
+    np.testing.assert_array_equal(board.result.labels, TRUTH)
+
+
+def test_a_failing_second_method_leaves_the_first_its_result():
+    board = Scribbler(IMAGE, SEEDS, compare={"method": "graph_cut", "beta": 2})
+    np.testing.assert_array_equal(board.result.labels, TRUTH)
+    assert board.status.state == "error"
+
+
+def test_a_pen_with_a_large_id_draws_on_empty_seeds():
+    board = Scribbler(IMAGE, names={3: "a", 700: "b"})
+    board.draw([(5, 5)], 700)
+    assert board.seeds[5, 5] == 700
