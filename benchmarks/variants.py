@@ -50,7 +50,15 @@ ABLATION = {
 
 # Each departure from the papers, undone.
 GRABCUT50 = ("sparse", "lasso")
-LITERAL = {"lookalikes": 0, "sigma": 2.0, "lightness": 1.0, "step": 1, "band": None}
+UNDONE: dict[str, dict[str, object]] = {
+    "no look-alike edges": {"lookalikes": 0},
+    "σ fixed at 2": {"sigma": 2.0},
+    "full lightness": {"lightness": 1.0},
+    "a node for every pixel": {"step": 1},
+    "one cut on all pixels": {"band": None},
+    "all five undone": {"lookalikes": 0, "sigma": 2.0, "lightness": 1.0, "step": 1, "band": None},
+    "no superpixel layers": {"superpixels": ()},
+}
 DEPARTURES = {
     "fast_marching": Variant("fast_marching", sets=PHOTOS),
     "fast_marching, frozen mixtures": Variant("fast_marching", "color", {"online": False}, PHOTOS),
@@ -69,15 +77,7 @@ DEPARTURES = {
     "graph_cut": Variant("graph_cut", sets=GRABCUT50),
     **{
         f"graph_cut, {name}": Variant("graph_cut", "color", parameters, GRABCUT50)
-        for name, parameters in {
-            "no look-alike edges": {"lookalikes": 0},
-            "σ fixed at 2": {"sigma": 2.0},
-            "full lightness": {"lightness": 1.0},
-            "a node for every pixel": {"step": 1},
-            "one cut on all pixels": {"band": None},
-            "all five undone": LITERAL,
-            "no superpixel layers": {"superpixels": ()},
-        }.items()
+        for name, parameters in UNDONE.items()
     },
 }
 

@@ -71,20 +71,22 @@ def _solve(
         start = min(start, time[pixel])
     for pixel in band:
         push(queue, head, pixel, time[pixel] - start)
+    one, row = np.uint64(1), np.uint64(width)  # unsigned indices need no check for negative ones
     while patience > 0:
         head, pixel = pop(queue, head)
         if pixel == NOWHERE:
             return True
-        for near in (pixel - 1, pixel + 1, pixel - width, pixel + width):
+        here, now = np.uint64(pixel), time[pixel]
+        for near in (here - one, here + one, here - row, here + row):
             # A bucket is unsorted, so a pixel may leave too soon. It then comes back here.
-            if time[near] > time[pixel] and potential[near] < np.inf:
-                across = min(time[near - 1], time[near + 1])
-                down = min(time[near - width], time[near + width])
+            if time[near] > now and potential[near] < np.inf:
+                across = min(time[near - one], time[near + one])
+                down = min(time[near - row], time[near + row])
                 arrival = upwind(across, down, potential[near])
                 if arrival < time[near] * (1 - 1e-9):
-                    patience -= time[near] < np.inf and queue.links[near, 0] == NOWHERE
+                    patience -= (time[near] < np.inf) & (queue.links[near, 0] == NOWHERE)
                     time[near] = arrival
-                    push(queue, head, near, arrival - start)
+                    push(queue, head, int(near), arrival - start)
     return False
 
 

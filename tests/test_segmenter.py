@@ -109,6 +109,7 @@ def test_errors_gather_where_confidence_is_low(method):
         (None, {"method": "graph_cut", "beta": 1}, ValueError, "beta must be below 1"),
         (None, {"method": "graph_cut", "superpixels": (9, 0)}, ValueError, "superpixels"),
         (None, {"method": "graph_cut", "superpixels": 9}, TypeError, "superpixels"),
+        (None, {"method": "fast_marching", "online": "no"}, TypeError, "True or False"),
         (None, {"method": "fast_marching", "floor": 0}, ValueError, "floor"),
     ],
 )

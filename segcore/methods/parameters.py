@@ -5,8 +5,6 @@ from dataclasses import fields
 from numbers import Integral, Real
 from typing import Any
 
-import numpy as np
-
 # Texture is blurred and learned features are coarse but sure, so each shifts the best weights.
 DEFAULTS: dict[tuple[str, str], dict[str, Any]] = {
     ("combined", "texture"): {
@@ -46,22 +44,28 @@ DEFAULTS: dict[tuple[str, str], dict[str, Any]] = {
 
 
 def check_parameters(method: Any, positive: tuple[str, ...]) -> None:
-    """Every number must be finite and at least 0, those named above 0, and β below 1."""
+    """Check each parameter against its annotation; those named `positive` must be above 0."""
     for field in fields(method)[1:]:
         name, given = field.name, getattr(method, field.name)
-        if given is None and field.type in (int | None, float | None):
-            continue
-        kind = Real if field.type in (float, float | None) else Integral
-        several = field.type == tuple[int, ...]
-        if several and not isinstance(given, tuple | list):
-            raise TypeError(f"{name} must be a tuple of whole numbers, not {given!r}")
-        for value in given if several else [given]:
-            if not isinstance(value, kind | np.bool_):
-                noun = "a number" if kind is Real else "a whole number"
-                noun = "True or False" if field.type is bool else noun
-                raise TypeError(f"{name} must be {noun}, not {value!r}")
-            if not 0 <= value < math.inf or (value == 0 and name in positive):
-                bound = "above" if name in positive else "at least"
-                raise ValueError(f"{name} must be finite and {bound} 0, not {value}")
-            if name == "beta" and value >= 1:
-                raise ValueError(f"beta must be below 1, not {value}")
+        if field.type is bool:
+            if given not in (True, False):
+                raise TypeError(f"{name} must be True or False, not {given!r}")
+        elif field.type == tuple[int, ...]:
+            if not isinstance(given, tuple | list):
+                raise TypeError(f"{name} must be a tuple of whole numbers, not {given!r}")
+            for value in given:
+                _check_number(name, value, whole=True, positive=name in positive)
+        elif given is not None or field.type in (int, float):
+            _check_number(name, given, field.type in (int, int | None), name in positive)
+
+
+def _check_number(name: str, value: Any, whole: bool, positive: bool) -> None:
+    if not isinstance(value, Integral if whole else Real):
+        raise TypeError(
+            f"{name} must be {'a whole number' if whole else 'a number'}, not {value!r}"
+        )
+    if not 0 <= float(value) < math.inf or (positive and value == 0):
+        bound = "above" if positive else "at least"
+        raise ValueError(f"{name} must be finite and {bound} 0, not {value}")
+    if name == "beta" and float(value) >= 1:
+        raise ValueError(f"beta must be below 1, not {value}")
