@@ -1,7 +1,9 @@
 """Patch features from DINOv2-small (Oquab et al., 2023), a network trained without labels."""
 
 import os
+from collections.abc import Callable
 from functools import lru_cache
+from io import StringIO
 from typing import Any
 
 import numpy as np
@@ -44,6 +46,23 @@ def principal_components(patches: np.ndarray, count: int) -> np.ndarray:
     axes = np.linalg.eigh(centred.T @ centred)[1][:, ::-1][:, :count]
     axes *= np.sign(axes[np.abs(axes).argmax(axis=0), np.arange(count)])  # the sign is arbitrary
     return (centred @ axes).reshape(*patches.shape[:2], count).astype(np.float32)
+
+
+def download(on_progress: Callable[[float], None]) -> None:
+    """Fetch the weights if they are needed, and report the fraction done instead of a bar."""
+    import torch  # noqa: F401  # without it, the weights would be of no use
+    from huggingface_hub import hf_hub_download, try_to_load_from_cache
+    from tqdm import tqdm
+
+    class Bar(tqdm):
+        def __init__(self, **options: Any) -> None:
+            super().__init__(total=options["total"], initial=options["initial"], file=StringIO())
+
+        def display(self, *_: Any, **__: Any) -> None:
+            on_progress(self.n / self.total)
+
+    if _source() == MODEL and not try_to_load_from_cache(MODEL, "model.safetensors"):
+        hf_hub_download(MODEL, "model.safetensors", tqdm_class=Bar)
 
 
 @lru_cache(maxsize=4)

@@ -177,3 +177,20 @@ def test_a_flat_image_has_finite_features_that_begin_with_lab(network):
     features = pixel_features(image, "learned")
     assert features.shape == (20, 100, 3 + learned.COMPONENTS) and np.isfinite(features).all()
     assert np.array_equal(features[..., :3], to_lab(image))
+
+
+@pytest.mark.skipif(not os.environ.get("CI"), reason="downloads 88 MB, so only in CI")
+def test_the_canvas_shows_the_progress_of_a_first_download(network, tmp_path):
+    code = """
+from segcore import samples
+from segcore.widgets import Scribbler
+board = Scribbler(samples.shapes(32, 320).image)
+board.status.say = lambda text, *_: print(ascii(text))
+board.configure(features="learned")
+board.wait()
+"""
+    environment = os.environ | {"HF_HUB_CACHE": str(tmp_path)}
+    said = subprocess.check_output([sys.executable, "-c", code], env=environment, text=True)
+    assert "88 MB: 0%" in said
+    assert "88 MB: 100%" in said
+    assert "Choose a label" in said

@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import partial
 from typing import Any
@@ -9,6 +10,7 @@ from typing import Any
 import numpy as np
 from numba.core import event
 
+from segcore import learned
 from segcore.segmenter import Result, Segmenter
 from segcore.widgets.strokes import labels_in
 from segcore.widgets.worker import Worker
@@ -123,11 +125,14 @@ class Live:
             self._image, self._segmenters = image, []
         segmenter = self._prepared(setup)
         if segmenter is None:
-            self._on_busy(
-                "Running the network. Its first use downloads about 88 MB…"
-                if setup.features == "learned"
-                else "Preparing the picture…"
-            )
+            if setup.features == "learned":
+                with suppress(Exception):  # whatever went wrong, the Segmenter explains it
+                    learned.download(
+                        lambda done: self._on_busy(f"Downloading the network, 88 MB: {done:.0%}")
+                    )
+                self._on_busy("Running the network…")
+            else:
+                self._on_busy("Preparing the picture…")
             segmenter = Segmenter(image, setup.method, setup.features, **setup.parameters)
         others = [pair for pair in self._segmenters if pair[1] is not segmenter]
         self._segmenters = [*others, (setup, segmenter)][-SEGMENTERS_KEPT:]
