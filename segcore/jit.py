@@ -2,15 +2,22 @@
 
 from collections.abc import Callable
 from functools import partial
+from pathlib import Path
 from typing import Any
+from zlib import crc32
 
 from numba import njit
 
 # Every fast-maths flag but those that assume away infinities, which mean "not reached yet".
 _FAST_MATHS = {"contract", "reassoc", "arcp", "nsz"}
 
+# numba checks only a kernel's own file, and would keep old copies of what it calls from others.
+# It files its cache by name, so a checksum of all the files goes into each kernel's.
+_SOURCES = crc32(b"".join(file.read_bytes() for file in sorted(Path(__file__).parent.glob("*.py"))))
+
 
 def _compile(function: Callable[..., Any], **options: bool) -> Any:
+    function.__qualname__ += f"_{_SOURCES:x}"
     jit = partial(njit, nogil=True, error_model="numpy", fastmath=_FAST_MATHS, **options)
     try:
         return jit(function, cache=True)

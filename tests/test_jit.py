@@ -1,5 +1,11 @@
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
 from numba.core import caching
 
+import segcore
 from segcore.jit import kernel
 
 
@@ -9,3 +15,15 @@ def test_compiles_where_no_cache_can_be_written(monkeypatch):
 
     monkeypatch.setattr(caching._CacheLocator, "ensure_cache_path", read_only)
     assert kernel(lambda x: x + 1)(1) == 2
+
+
+def test_a_cached_kernel_follows_an_edit_to_one_that_it_calls(tmp_path):
+    package = tmp_path / "copied"
+    package.mkdir()
+    shutil.copy(Path(segcore.__file__).with_name("jit.py"), package)
+    template = "from jit import kernel\n{}\n@kernel\ndef value():\n    return {}\n"
+    (package / "outer.py").write_text(template.format("import inner", "inner.value()"))
+    for value in ("1", "22"):
+        (package / "inner.py").write_text(template.format("", value))
+        command = [sys.executable, "-c", "import outer; print(outer.value())"]
+        assert subprocess.check_output(command, cwd=package, text=True).strip() == value
