@@ -17,6 +17,6 @@ class IdleOnceClosed(AsyncMappingKernelManager):
 c = get_config()  # noqa: F821
 
 c.ServerApp.kernel_manager_class = IdleOnceClosed
-c.MappingKernelManager.cull_idle_timeout = 45
-c.MappingKernelManager.cull_interval = 5
+c.MappingKernelManager.cull_idle_timeout = 25  # longer, and a quick skim of the lessons passes 2 GB
+c.MappingKernelManager.cull_interval = 2
 c.MappingKernelManager.cull_connected = False  # an open notebook keeps its kernel, however idle

@@ -63,7 +63,7 @@ async def main():
     await after(60, "open")
     manager.notify_disconnect(kernel_id)
     await after(0.2, "reloading")
-    await after(1, "closed")
+    await after(0.3, "closed")
     await manager.shutdown_all()
 
 asyncio.run(main())
