@@ -25,7 +25,7 @@ class Mixtures(NamedTuple):
 
 
 def fit_mixtures(
-    samples: Sequence[np.ndarray], components: int = 10, floor: float = 1.0, lag: float = 0.03
+    samples: Sequence[np.ndarray], components: int = 10, floor: float = 1.0
 ) -> Mixtures:
     """Cluster each label's (n, d) samples by k-means, and fit one Gaussian to each cluster."""
     shape, d = (len(samples), components), samples[0].shape[1]
@@ -37,7 +37,7 @@ def fit_mixtures(
         log_peak=np.zeros(shape),
         log_weight=np.zeros(shape),
         refresh_at=np.zeros(shape),
-        lag=float(lag),
+        lag=0.03,
         floor=(float(floor),) * d,
     )
     for label, points in enumerate(samples):

@@ -83,10 +83,12 @@ class Combined:
     def __call__(self, seeds: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         shares = self.regions.seed_shares(seeds)
         terms = self.terms(seeds)
-        for _ in range(self.rounds):
+        for done in range(1, self.rounds + 1):
             total = np.sum(list(terms.values()), axis=0)
             chosen = self.regions.cut(-total, shares, self.smoothness)
             mixtures = self.mixtures(seeds, chosen)
+            if done == self.rounds:
+                break
             terms["color"] = self.color * log_chance(self.color_chances(mixtures))
             islands = evidence.islands(self.regions, chosen, shares)
             terms["island"] = np.minimum(terms.get("island", 0), -self.island * islands)
