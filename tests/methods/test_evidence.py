@@ -71,16 +71,6 @@ def test_the_vote_is_a_weighted_mean():
     np.testing.assert_allclose(pixels.vote(shares, means, points, around), expected, rtol=1e-5)
 
 
-def test_a_stray_piece_goes_to_the_label_round_it_but_a_hole_stays():
-    labels = np.ones((20, 30), np.int32)
-    labels[2:18, 2:14], labels[2:6, 20:24] = 2, 3
-    labels[4:6, 4:6] = 1  # a hole
-    expected, seeds = labels.copy(), np.zeros(labels.shape, np.uint8)
-    labels[10:14, 6:10], labels[10:17, 18:27], labels[12:14, 20:22], labels[0, 27:] = 3, 2, 3, 2
-    seeds[19, 0], seeds[2, 2], seeds[2, 20] = 1, 2, 3
-    assert np.array_equal(pixels.attached(labels, seeds), expected)
-
-
 def test_a_stroke_shrinks_to_its_path_and_a_filled_area_stays():
     seeds = np.zeros((100, 100), np.uint8)
     seeds[:40], seeds[50:57, 10:90], seeds[95, 5:60] = 1, 2, 2

@@ -17,10 +17,11 @@ from segcore.confidence import STRIDE, Calibration, confidence
 from segcore.kmeans import stratified, thinned
 from segcore.methods.combined import evidence
 from segcore.methods.combined.evidence import bounded_log, posterior
-from segcore.methods.combined.pixels import attached, vote
+from segcore.methods.combined.pixels import vote
 from segcore.methods.combined.regions import propagation_system, region_graph
 from segcore.methods.combined.strokes import medial_axes
 from segcore.mixtures import Mixtures, fit_mixtures
+from segcore.pieces import attached
 from segcore.pixel_cut import boundary_weights, cut_band
 from segcore.region_cut import cut_regions, region_borders, seed_counts
 from segcore.superpixels import region_means, region_strata, slic
