@@ -1,11 +1,13 @@
 """Widgets belong to the cell that made them, and are released when it runs again."""
 
 import gc
+import uuid
 from importlib.resources import files
 from typing import Any, NamedTuple
 
 import anywidget
 import ipywidgets as widgets
+import traitlets
 from IPython import get_ipython
 
 
@@ -89,9 +91,12 @@ def scripts(*names: str) -> str:
 class CellWidget(anywidget.AnyWidget):
     """What the three widgets share."""
 
+    _id = traitlets.Unicode().tag(sync=True)  # by which inbox.js finds the model
+
     def __init__(self, **traits: Any) -> None:
         self._run = current_run()
-        super().__init__(**traits)
+        name = uuid.uuid4().hex
+        super().__init__(model_id=name, _id=name, **traits)
         close_on_rerun(self)
 
     def __repr__(self) -> str:

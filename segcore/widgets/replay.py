@@ -43,7 +43,7 @@ class Replay(CellWidget):
         Milliseconds between frames.
     """
 
-    _esm = scripts("player.js", "replay.js")
+    _esm = scripts("inbox.js", "player.js", "replay.js")
     _film = traitlets.Dict().tag(sync=True)
     alt = traitlets.Unicode(help="What the pictures show, for a screen reader.").tag(sync=True)
     frame = traitlets.CInt(help="The index of the frame on show.").tag(sync=True)

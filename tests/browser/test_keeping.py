@@ -122,3 +122,37 @@ def test_boards_never_mix_and_new_seeds_from_python_win(lab, driver):
             await kernels.refreshRunning();
             return kernels.runningCount"""
         until(lambda: notebook.script(count) == 0, "the kernel to stop")
+
+
+# Each widget's script takes longer to load than the two seconds that anywidget allows.
+SLOW_SCRIPTS = """const {URL, Blob} = window, make = URL.createObjectURL;
+    const pause = "await new Promise(resolve => setTimeout(resolve, 2500));";
+    window.slowed = 0;
+    URL.createObjectURL = blob => {
+        if (blob.type !== "text/javascript") return make(blob);
+        window.slowed++;
+        return make(new Blob([pause, blob], {type: blob.type}));
+    }"""
+FILM = """
+from segcore.widgets import Replay
+film = Replay(None, [grey] * 5, frame=0)
+film.frame = 2
+film
+"""
+
+
+def test_widgets_work_on_a_computer_too_slow_for_anywidget(lab, driver):
+    def frame():
+        player = output_of(notebook, 2, "segcore-player")
+        return notebook.script("return args[0].frame", player)
+
+    with lab.open(driver, "slow.ipynb", PADS, "pad()", FILM) as notebook:
+        notebook.script(SLOW_SCRIPTS)
+        notebook.run_all()
+        board = Board(notebook, 1)
+        board.drag((0.5, 0.5))
+        board.says("1 painted")
+        until(lambda: frame() == 2, "what Python sent meanwhile")
+        notebook.evaluate("None", after="film.frame = 4")
+        until(lambda: frame() == 4, "what Python sends later")
+        assert notebook.script("return window.slowed") == 2

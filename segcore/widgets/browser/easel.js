@@ -213,12 +213,14 @@ async function renderEasel(link, { model, el, signal }) {
 }
 
 export default () => {
-  let link;
+  let link, heard;
   return {
     initialize({ model, signal }) {
       link = new Link(model, signal);
+      heard = hearPython(model);
     },
-    render(view) {
+    async render(view) {
+      await heard;
       link.sheets ??= new Sheets(link, () => link.dispatchEvent(new Event("change")));
       return renderEasel(link, view);
     },

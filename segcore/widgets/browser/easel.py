@@ -31,6 +31,7 @@ from segcore.widgets.pictures import images, layers
 
 TOO_SMALL_TO_READ = 200
 SCRIPTS = [
+    "inbox",
     "player",
     "dom",
     "viewport",

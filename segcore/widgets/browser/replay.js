@@ -4,7 +4,10 @@ function render({ model, el }) {
   const player = el.appendChild(document.createElement("segcore-player"));
   const film = model.get("_film");
   el.style.cssText = `max-width: ${Math.max(film.width, 360)}px; color: var(--jp-ui-font-color1)`;
-  player.load({ ...film, width: undefined, alt: model.get("alt"), frame: model.get("frame") });
+  const load = () =>
+    player.load({ ...film, width: undefined, alt: model.get("alt"), frame: model.get("frame") });
+  load();
+  model.on("change:alt", load);
   model.on("change:frame", () => (player.frame = model.get("frame")));
   player.onchange = () => {
     model.set("frame", player.frame);
@@ -12,4 +15,4 @@ function render({ model, el }) {
   };
 }
 
-export default { render };
+export default { initialize: ({ model }) => void hearPython(model), render };
