@@ -6,6 +6,7 @@ Times are taken in the page, from an input event to the animation frame that pai
 import json
 import re
 import time
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
@@ -26,8 +27,9 @@ from tests.browser.proxy import Proxy
 RESULTS = Path(__file__).with_name("canvas.json")
 ROUND_TRIP = 0.2
 RERUNS = 30
-# Each adds a little of the object to the table, so the overlay has to change.
-STROKES = [((0.2 + 0.08 * n, 0.95), (0.24 + 0.08 * n, 0.97)) for n in range(7)]
+# Each crosses the coffee's background stroke on the right. Seeds always keep their label, so with
+# the object's pen the overlay has to change, whatever the method.
+STROKES = [((0.88, 0.35 + 0.04 * n), (0.93, 0.35 + 0.04 * n)) for n in range(7)]
 IMPORTS = """
 from segcore import read_image, read_seeds
 from segcore.widgets import Scribbler
@@ -42,12 +44,13 @@ TIME_OVERLAY = """
 const canvas = root.querySelector("canvas"), context = canvas.getContext("2d");
 const seen = new WeakSet();
 let released;
-window.overlayTime = null;
+let painted;
+window.overlayTime = new Promise(resolve => painted = resolve);
 canvas.addEventListener("pointerup", event => released = event.timeStamp, {once: true});
 context.drawImage = (image, ...box) => {
     CanvasRenderingContext2D.prototype.drawImage.call(context, image, ...box);
     if (released && image instanceof ImageBitmap && !seen.has(image))
-        window.overlayTime ??= performance.now() - released;
+        painted(performance.now() - released);
     seen.add(image);
 };"""
 # Counts the frames until the pixels under the pointer, or for a key in the corner, have changed.
@@ -83,11 +86,20 @@ def write_scenes(folder: Path) -> None:
         save_labels(folder / f"{name}-seeds.png", np.asarray(strokes))
 
 
-def overlay_ms(board: Board, stroke: tuple[Position, ...]) -> float:
-    """From the end of a stroke until its overlay is painted. The stroke must change the result."""
+def overlay_ms(
+    board: Board, stroke: tuple[Position, ...], wait: Callable[[], object] = lambda: None
+) -> float:
+    """From the end of a stroke until its overlay is painted. The stroke must change the result.
+
+    The pen stays down until `wait` returns.
+    """
     board.script(TIME_OVERLAY)
-    board.drag(*stroke)
-    return until(lambda: board.notebook.script("return window.overlayTime"), "an overlay")
+    with board.dragging(*stroke):
+        board.script("")  # a frame of ink, in which the old overlay is seen
+        wait()
+    # Waiting in the page costs nothing, where polling would compete with what is timed.
+    soon = "return Promise.race([window.overlayTime, new Promise(done => setTimeout(done, 5000))])"
+    return until(lambda: board.notebook.script(soon), "an overlay")
 
 
 def stroke_times(board: Board, count: int) -> dict[str, float]:

@@ -85,13 +85,26 @@ class Board:
 
     def drag(self, *positions: Position, panel: int = 0, button: int = 0) -> None:
         """Drag the mouse through the positions. One position is a click."""
+        actions = self._pressed(positions, panel, button)
+        actions.pointer_action.pointer_up(button)
+        actions.perform()
+
+    @contextmanager
+    def dragging(self, *positions: Position) -> Iterator[None]:
+        """Drag, and let go only after the block."""
+        self._pressed(positions).perform()
+        yield
+        actions = ActionChains(self.driver, duration=0).w3c_actions
+        actions.pointer_action.pointer_up()
+        actions.perform()
+
+    def _pressed(self, positions: Sequence[Position], panel: int = 0, button: int = 0) -> Any:
         first, *rest = self.screen_points(positions, panel)
         actions = ActionChains(self.driver, duration=0).w3c_actions
         actions.pointer_action.move_to_location(*first).pointer_down(button)
         for point in rest:
             actions.pointer_action.move_to_location(*point)
-        actions.pointer_action.pointer_up(button)
-        actions.perform()
+        return actions
 
     def keys(self, keys: str, holding: str = "") -> None:
         actions = ActionChains(self.driver)

@@ -60,6 +60,7 @@ def browser(name: str = "chromium", size: tuple[int, int] = (1440, 1000)) -> Ite
                 "profile.default_content_setting_values.automatic_downloads": 1,
             }
             options.add_experimental_option("prefs", preferences)
+            options.set_capability("goog:loggingPrefs", {"browser": "WARNING"})
             start, service = webdriver.Chrome, webdriver.ChromeService(executable)
         else:
             options = webdriver.FirefoxOptions()

@@ -57,6 +57,7 @@ class Hub(NamedTuple):
 
 def first_board(notebook: Notebook) -> Board:
     notebook.run(notebook.cell_with("Scribbler("), above=True)
+    assert notebook.evaluate("'board' in globals()"), "Lab did not run the cells"
     board = Board(notebook)
     board.settle()
     return board
