@@ -78,7 +78,9 @@ def from_prose(parts: list[str]) -> Iterator[Slide]:
     for index, block in enumerate(parts):
         before, after = unused[index - 1], unused[index + 1]
         if block.startswith("$$"):
-            lead = within(before[::-1], LETTERS // 2)[::-1]
+            # A paragraph that loses its start is hard to follow: keep it whole, or show the rest.
+            short = sum(map(len, before)) <= 0.7 * LETTERS
+            lead = before[:] if short else within(before[::-1], LETTERS // 2)[::-1]
             # What follows explains it, unless that is the start of the next formula's sentence.
             gloss = within(after if after and after[-1].endswith(".") else after[:-1], LETTERS // 2)
             del before[len(before) - len(lead) :], after[: len(gloss)]
@@ -92,8 +94,8 @@ def from_prose(parts: list[str]) -> Iterator[Slide]:
             bodies[index] = table_pages(block)
         elif block.startswith("```") and block.count("\n") <= CODE_LINES:
             bodies[index] = [block]
-    for said, pages in zip(unused, bodies, strict=False):
-        if any(map(TERM.search, said)):
+    for said, pages, following in zip(unused, bodies, [*parts[1:], ""], strict=False):
+        if any(map(TERM.search, said)) or (said and following.startswith("$$")):
             pages = list(in_pages([f"- {sentence}" for sentence in said]))
         yield from (Slide(page, notes) for page in pages)
 

@@ -140,6 +140,14 @@ def test_book_stages_lessons_with_buttons_and_alt_text_and_nothing_else(lesson, 
     assert {f"docs/{path.name}" for path in lessons.ROOT.glob("docs/*.md")} < set(sidebar)
 
 
+@pytest.mark.parametrize(("count", "pages"), [(7, 1), (12, 2)])
+def test_formula_keeps_all_of_its_lead_in(count, pages):
+    said = [f"This is sentence {n}, which is about fifty letters." for n in range(count)]
+    bodies = [slide.body for slide in slides.from_prose([" ".join(said), "$$U = Pd$$"])]
+    assert len(bodies) == pages
+    assert all("".join(bodies).count(sentence) == 1 for sentence in said)
+
+
 def test_deck_takes_the_formula_function_figure_and_recap(lesson, tmp_path):
     found = [(heading, slide.body) for heading, slide in slides.outline(lesson, tmp_path)]
     assert [heading for heading, _ in found] == ["Idea", "Idea", "Idea", "Recap"]

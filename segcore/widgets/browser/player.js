@@ -25,7 +25,7 @@ if (!customElements.get("segcore-player")) {
     .bar { margin-top: 6px; }
     label, input { flex: 1; min-width: 60px; }
     output { min-width: 3em; font-variant-numeric: tabular-nums; }
-    button { width: 4.5em; height: 30px; border: 1px solid #8888; border-radius: 5px;
+    button { width: 4.5em; min-height: 30px; border: 1px solid #8888; border-radius: 5px;
       background: #8882; color: inherit; font: inherit; cursor: pointer; }
     </style>
     <div class="stack" part="pictures"><img alt=""><img><img alt=""></div><p></p>
