@@ -14,12 +14,11 @@ from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 import psutil
 from selenium.common import WebDriverException
-from selenium.webdriver.remote.webdriver import WebDriver
 
 from benchmarks.canvas import STROKES, overlay_ms
 from benchmarks.results import machine
@@ -56,7 +55,7 @@ def seconds(*processes: psutil.Process) -> float:
 
 
 @contextmanager
-def evidence(driver: WebDriver, name: str, everyone: threading.Barrier) -> Iterator[None]:
+def evidence(driver: Any, name: str, everyone: threading.Barrier) -> Iterator[None]:
     """If this learner is the one who fails, keep their screen and their browser's console."""
     try:
         yield
