@@ -13,6 +13,12 @@ def slic(lab: np.ndarray, count: int, compactness: float = 10.0, steps: int = 4)
 
     Being one grid spacing from a centre costs as much as differing by `compactness` in colour.
     """
+    clusters = local_kmeans(lab, count, compactness, steps)
+    return _without_crumbs(lab, clusters, smallest=clusters.size / (clusters.max() + 1) / 4)
+
+
+def local_kmeans(lab: np.ndarray, count: int, compactness: float, steps: int) -> np.ndarray:
+    """SLIC's clusters, numbered from 0, before they are made connected."""
     if lab.ndim != 3:
         raise ValueError(f"slic needs an (H, W, d) image, such as Lab, not {lab.shape}")
     height, width = lab.shape[:2]
@@ -27,7 +33,7 @@ def slic(lab: np.ndarray, count: int, compactness: float = 10.0, steps: int = 4)
     planes = tuple(np.ascontiguousarray(np.moveaxis(lab, 2, 0), np.float32))
     for _ in range(steps):
         _assign(planes, _centres(planes, grid, rows * columns), spacing, compactness, grid)
-    return _without_crumbs(lab, grid, smallest=grid.size / (rows * columns) / 4)
+    return (np.cumsum(np.bincount(grid.ravel()) > 0, dtype=np.int32) - 1).take(grid)
 
 
 def region_means(values: np.ndarray, regions: np.ndarray) -> np.ndarray:

@@ -19,23 +19,26 @@ from segcore.methods.combined import evidence
 from segcore.methods.combined.evidence import bounded_log, posterior
 from segcore.methods.combined.pixels import vote
 from segcore.methods.combined.regions import propagation_system, region_graph
-from segcore.methods.combined.strokes import medial_axes
+from segcore.methods.combined.strokes import medial_axes, separate_strokes
 from segcore.mixtures import Mixtures, fit_mixtures
 from segcore.pieces import attached
 from segcore.pixel_cut import boundary_weights, cut_band
 from segcore.region_cut import cut_regions, region_borders, seed_counts
-from segcore.superpixels import region_means, region_strata, slic
+from segcore.superpixels import local_kmeans, region_means, region_strata
 from segcore.texture import roughness, texture_features
 
-LIGHTNESS = 0.35  # its scale in a descriptor: shading changes lightness far more than hue
+LIGHTNESS = 0.45  # its scale in a descriptor: shading changes lightness far more than hue
 HINT = 0.1  # that of any further channels: they are blurred, and only colour knows the edges
-DENOISE = 0.7  # σ in pixels, before SLIC: or faint noise would redraw the superpixels
-VARIANCE_FLOOR = 0.5  # in Lab: what rounding to 8 bits and JPEG leave in a flat colour
+DENOISE = 0.7  # σ in pixels: or faint noise or blur would change the superpixels and roughness
+COMPACTNESS, STEPS = 6.0, 3  # SLIC's; less compact than usual, to follow thin parts
+VARIANCE_FLOOR = 1.0  # in Lab: what rounding to 8 bits and JPEG leave in a flat colour
 SEEDS = 800  # pixels enough for a label's mixture
 STRATA = 5  # points enough for a superpixel's posterior
 EDGE_COST = 0.07  # of a boundary along the strongest edge, so that it stays short
 SETTLED = 0.45  # times λ: a pixel whose label leads by more is seldom moved, so the cut skips it
 CALIBRATION = Calibration(0.68, -0.02, 0.15)
+
+Answer = tuple[np.ndarray, np.ndarray]
 
 
 class Round(NamedTuple):
@@ -55,24 +58,24 @@ class Combined:
     own: int = 3  # how many of the channels are the pixel's own
     _: KW_ONLY
     superpixels: int = 1600
-    components: int = 5  # K
+    components: int = 4  # K
     rounds: int = 2  # after each but the last, the mixtures are refitted to its result
 
     # The weights of the terms on superpixels
-    walk: float = 2.88
-    reach: float = 2.54
-    color: float = 0.23
-    frame: float = 0.45
-    extent: float = 0.83
+    walk: float = 2.5
+    reach: float = 1.2
+    color: float = 0.3
+    extent: float = 0.78
     spread: float = 0.0  # these two pay only with more features than colour
     probe: float = 0.0
-    smoothness: float = 5.0  # λ
+    frame: float = 0.055  # the weight, in `walk`, of an edge out through the image's frame
+    smoothness: float = 1.0  # λ
 
     # ... and of those on the pixels within `band` of the boundary
-    band: int = 8
+    band: int = 10
     nearby: float = 0.6
     pixel_color: float = 0.25
-    pixel_smoothness: float = 4.0
+    pixel_smoothness: float = 6.0
 
     # How the channels after the pixel's own are used
     blur: float = 0.0  # if above 0, add the texture that is left after a blur of this σ
@@ -86,10 +89,12 @@ class Combined:
             blurred = ndimage.gaussian_filter(own, self.blur, axes=(0, 1))
             features = np.dstack([features, texture_features(blurred)])
         self.sharp = np.ascontiguousarray(features[..., : self.own + self.modelled])
-        self.points = np.dstack([self.sharp, roughness(own)])  # what the mixtures model
+        denoised = ndimage.gaussian_filter(own, DENOISE, axes=(0, 1))
+        self.points = np.dstack([self.sharp, roughness(denoised)])  # what the mixtures model
         self.boundary = boundary_weights(self.sharp) + np.float32(EDGE_COST)
 
-        self.index = slic(ndimage.gaussian_filter(own, DENOISE, axes=(0, 1)), self.superpixels)
+        # Left unconnected: which crumb joins which neighbour is a matter of chance.
+        self.index = local_kmeans(denoised, self.superpixels, COMPACTNESS, STEPS)
         self.borders = region_borders(self.sharp, self.index)
         self.strata = region_strata(self.points, self.index, STRATA)
         self.means = region_means(self.points, self.index)
@@ -100,12 +105,30 @@ class Combined:
         self.descriptors = np.hstack([colors, self.extra * others])
         if self.spread:
             self.system = propagation_system(self.descriptors, self.regions.centres, self.borders)
+        self.remembered: tuple[np.ndarray, Answer] | None = None
 
     def __call__(self, seeds: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """Learn from the long strokes, and from a dab only once the result contradicts it.
+
+        This is Hart's condensing rule: a dab that agrees is no news, so it changes nothing.
+        """
+        strokes, waiting = separate_strokes(seeds)
+        long = np.where(waiting.take(strokes), 0, seeds)
+        known = self.remembered
+        if not (known and np.array_equal(known[0], long)):  # a further dab leaves them as they are
+            known = self.remembered = long, self.answer(long)
+        labels, logits = known[1]
+        while len(wrong := strokes[(labels != seeds) & (seeds > 0)]):
+            waiting[wrong] = False
+            labels, logits = self.answer(np.where(waiting.take(strokes), 0, seeds))
+        coarse = logits.take(self.index[::STRIDE, ::STRIDE], axis=0)
+        return labels.copy(), confidence(labels, coarse, CALIBRATION)
+
+    def answer(self, seeds: np.ndarray) -> Answer:
+        """The labels that come of learning from all these seeds, and the superpixels' logits."""
         terms, mixtures = self.terms(seeds)
         logits = self.weighted(terms)
-        labels = self.cut(logits, mixtures, seeds)
-        return labels, confidence(labels, logits[self.index[::STRIDE, ::STRIDE]], CALIBRATION)
+        return self.cut(logits, mixtures, seeds), logits
 
     def logits(self, seeds: np.ndarray) -> np.ndarray:
         """(superpixels, L): each label's log-probability, up to a constant."""
@@ -130,13 +153,13 @@ class Combined:
         samples = [stratified(points[thinned(own, 10 * SEEDS)], SEEDS) for own in pixels]
         mixtures, colors = self.color_model(samples)
 
-        outside = evidence.backdrop(regions, sources) * (self.frame > 0)
+        extent = evidence.extent(regions, sources)
+        exits = self.frame * evidence.backdrop(regions, sources, extent)
         terms = {
-            "walk": bounded_log(evidence.random_walk(regions, sources, colors, outside)),
+            "walk": bounded_log(evidence.random_walk(regions, sources, colors, exits)),
             "reach": evidence.reach(regions, sources, colors),
             "color": bounded_log(colors),
-            "frame": evidence.frame(regions, outside),
-            "extent": evidence.extent(regions, sources),
+            "extent": extent,
         }
         if self.spread:
             terms["spread"] = evidence.spread(self.system, sources)
@@ -150,15 +173,13 @@ class Combined:
         for _ in range(self.rounds - 1):
             won = np.where(sources.any(axis=1, keepdims=True), sources, self.weighted(terms))
             won = won.argmax(axis=1)
-            mixtures, colors = self.color_model(
-                [np.vstack([x[::4], self.strata[won == k, 2]]) for k, x in enumerate(samples)]
-            )
+            both = (np.vstack([x[::4], self.strata[won == k, 2]]) for k, x in enumerate(samples))
+            mixtures, colors = self.color_model([stratified(x, 2 * SEEDS) for x in both])
             terms = terms | {"color": bounded_log(colors)}
         return terms, mixtures
 
     def color_model(self, samples: list[np.ndarray]) -> tuple[Mixtures, np.ndarray]:
         """A mixture for each label's samples, and their mean posterior in each superpixel."""
-        samples = [stratified(points, 2 * SEEDS) for points in samples]
         mixtures = fit_mixtures(samples, self.components, VARIANCE_FLOOR)
         return mixtures, np.einsum("ijk->ik", posterior(mixtures, self.strata)) / STRATA
 

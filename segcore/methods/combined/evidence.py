@@ -8,13 +8,13 @@ from scipy import sparse
 from scipy.sparse.csgraph import dijkstra
 from scipy.special import softmax
 
-from segcore.methods.combined.regions import EXIT, Regions
+from segcore.methods.combined.regions import Regions
 from segcore.mixtures import Mixtures, log_speeds
 from segcore.propagation import factorized
 
 LEAST = 0.02  # added to a probability, so that no one term can overrule all the others
 OUTLIER = -4.5  # a log density, for each dimension, below which a colour is simply unknown
-ABSORPTION = 3.0  # the weight of a seed's edge to its label, beside 1 for a like neighbour
+ABSORPTION = 6.0  # the weight of a seed's edge to its label, beside 1 for a like neighbour
 STOP = 0.001  # ... and of stopping anywhere: about once in a walk across the image
 POWER = 4  # of a step's cost: one clear obstacle counts for more than many faint ones
 PLAIN_STEP = 0.005  # what a step with no obstacle costs, so that distance still counts a little
@@ -33,24 +33,24 @@ def posterior(mixtures: Mixtures, points: np.ndarray) -> np.ndarray:
     return likelihoods / (likelihoods @ np.ones(likelihoods.shape[-1]))[..., None]
 
 
-def backdrop(regions: Regions, sources: np.ndarray) -> np.ndarray:
+def backdrop(regions: Regions, sources: np.ndarray, extents: np.ndarray) -> np.ndarray:
     """(L,): the probability that each label is the background. No id is told that it is.
 
     The background's strokes are scattered, and a walk from them soon leaves by the frame.
     """
     escape = np.log(regions.escape + 1e-3) @ (sources / sources.sum(axis=0))
-    return softmax(2 * escape - extent(regions, sources)[0])
+    return softmax(escape - extents[0])
 
 
 def random_walk(
-    regions: Regions, sources: np.ndarray, colors: np.ndarray, outside: np.ndarray
+    regions: Regions, sources: np.ndarray, colors: np.ndarray, exits: np.ndarray
 ) -> np.ndarray:
     """The probability that a walk ends in each label: (L + A) P = A Y, for absorption rates A.
 
-    A seed absorbs it for its label, and the frame for the labels `outside`. Anywhere else it may,
-    rarely, stop and go by colour (Grady, 2005), which settles regions that edges wall in.
+    A seed absorbs it for its label, and the frame at each label's rate in `exits`. Elsewhere it
+    may, rarely, stop and go by colour (Grady, 2005), which settles regions that edges wall in.
     """
-    targets = ABSORPTION * sources + EXIT * np.outer(regions.on_frame, outside) + STOP * colors
+    targets = ABSORPTION * sources + np.outer(regions.on_frame, exits) + STOP * colors
     return regions.solve(targets.sum(axis=1), targets).clip(0, 1)
 
 
@@ -64,11 +64,6 @@ def reach(regions: Regions, sources: np.ndarray, colors: np.ndarray) -> np.ndarr
         graph.data = ((1 - color) ** POWER + PLAIN_STEP).take(graph.indices)
         distances.append(dijkstra(graph, indices=np.flatnonzero(source), min_only=True))
     return -np.log1p(np.column_stack(distances))
-
-
-def frame(regions: Regions, outside: np.ndarray) -> np.ndarray:
-    """The boundary prior: what looks like the image's frame belongs to the backdrop."""
-    return np.outer(np.log(20 * regions.frame_density + 0.08), outside)
 
 
 def extent(regions: Regions, sources: np.ndarray) -> np.ndarray:

@@ -6,7 +6,6 @@ from typing import NamedTuple
 import numpy as np
 from scipy import sparse
 from scipy.spatial import KDTree
-from scipy.spatial.distance import cdist
 
 from segcore.graphs import adjacency, nearest_edges, squared_distances
 from segcore.pixel_cut import typical
@@ -16,12 +15,11 @@ from segcore.superpixels import region_centres
 
 LOOKALIKES = 6  # how many superpixels each is joined to, besides those that it touches
 IMAGE_SPAN = 60.0  # in the search for them, crossing the image counts as this much colour
-JUMP = 0.3  # the weight of an edge to a perfect look-alike, beside 1 for a neighbour
-FALLOFF = 3.0  # a typical step in colour divides a weight by e to this power
-LEAK = 0.0003  # the weight left across the strongest edge, which keeps the graph connected
-EXIT = 0.08  # the weight of an edge out through the image's frame
-SHORT = 0.003  # ... and of giving up, for a short walk
-BANDWIDTH = 5.0  # in Lab: colours nearer than this count as alike
+JUMP = 0.43  # the weight of an edge to a perfect look-alike, beside 1 for a neighbour
+FALLOFF = 3.3  # a typical step in colour divides a weight by e to this power
+LEAK = 0.00025  # the weight left across the strongest edge, which keeps the graph connected
+CONTACT = 1.3  # the power of a border's length: a chance contact counts for little
+EXIT, SHORT = 0.055, 0.003  # a short walk's weights of leaving by the frame, and of giving up
 AROUND = 12  # superpixels: about the two rings round a pixel
 BETA = 0.99  # β: on so few nodes, labels can afford to spread far
 TOUCH = 0.1  # the weight in propagation of a neighbour, beside a look-alike
@@ -33,7 +31,6 @@ class Regions(NamedTuple):
     centres: np.ndarray  # (n, 2), on a scale where the image has area 1
     around: np.ndarray  # (n, AROUND): the nearest to each, itself included
     on_frame: np.ndarray  # (n,) booleans
-    frame_density: np.ndarray  # (n,): the share of the frame that looks like each
     escape: np.ndarray  # (n,): the probability that a short walk leaves by the frame
     neighbours: sparse.csr_array  # which touch
     solve: Callable[..., np.ndarray]  # `absorbing_solver`, over neighbours and look-alikes
@@ -46,8 +43,6 @@ def region_graph(index: np.ndarray, borders: Borders, descriptors: np.ndarray) -
     around = KDTree(centres).query(centres, np.arange(min(AROUND, count)) + 1)[1].astype(np.int32)
     on_frame = np.zeros(count, bool)
     on_frame[index[[0, -1]]] = on_frame[index[:, [0, -1]]] = True
-    to_frame = cdist(descriptors, descriptors[on_frame], "sqeuclidean")
-    frame_density = np.exp(-to_frame / (2 * BANDWIDTH**2)).mean(axis=1)
 
     steps = _relative_steps(descriptors, edges)
     # A step that is an edge in a smooth sky is nothing in foliage, so judge it by its neighbours.
@@ -55,11 +50,12 @@ def region_graph(index: np.ndarray, borders: Borders, descriptors: np.ndarray) -
     touching = np.exp(-FALLOFF * 2 * steps / (1 + usual[edges].mean(axis=1))) + LEAK
     alike = nearest_edges(np.hstack([descriptors, IMAGE_SPAN * centres]), LOOKALIKES)
     jumping = JUMP * np.exp(-FALLOFF * _relative_steps(descriptors, alike))
-    weights = adjacency(edges, borders.lengths * touching, count) + adjacency(alike, jumping, count)
+    weights = adjacency(edges, borders.lengths**CONTACT * touching, count)
+    weights += adjacency(alike, jumping, count)
     solve = absorbing_solver(sparse.diags_array(weights.sum(axis=1)) - weights)
     escape = solve(EXIT * on_frame + SHORT, EXIT * on_frame).clip(0, 1)
     neighbours = adjacency(edges, np.ones(len(edges)), count)
-    return Regions(centres, around, on_frame, frame_density, escape, neighbours, solve)
+    return Regions(centres, around, on_frame, escape, neighbours, solve)
 
 
 def propagation_system(
