@@ -101,7 +101,7 @@ class Segmenter:
 
     def _segment(self, seeds: ArrayLike, shape: tuple[int, ...]) -> Result:
         ids, numbered = _numbered(check_seeds(seeds, self._shape))
-        if self._classifier and self._features == "learned":  # too coarse to gain from more pixels
+        if self._classifier and self._features != "color":  # too coarse to gain from more pixels
             labels, confidence = self._classifier.throughout(numbered, shape, self.working_shape)
         elif self._classifier:
             labels, confidence = self._classifier.throughout(numbered, shape, shape)

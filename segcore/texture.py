@@ -5,6 +5,8 @@ from scipy import ndimage
 
 from segcore.scale import resample
 
+FADE = 0.7  # the weight of each octave beside the last: coarse ones widen a line
+
 
 def structure_tensor(image: np.ndarray, sigma: float) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     """The entries (a, b, c) of J = [[a, b], [b, c]] = Σ over channels of ∇I ∇Iᵀ, smoothed.
@@ -40,21 +42,19 @@ def roughness(lab: np.ndarray) -> np.ndarray:
 
 
 def ridges(brightness: np.ndarray, octaves: int = 3) -> np.ndarray:
-    """(H/2, W/2, 2): the Hessian's highest and lowest eigenvalue over the scales σ = 2, 4, 8, ...
+    """(H, W, 2): the Hessian's highest and lowest eigenvalue over the scales σ = 1, 2, 4, ...
 
     The first is large on dark lines and spots, and the second far below 0 on light ones. Each
-    octave is worked out on a copy of half the size, which also normalises it for scale.
+    octave is worked out on a copy of half the last one's size, which normalises it for scale.
     """
-    shapes = [tuple(-(-side // 2**k) for side in brightness.shape) for k in range(1, octaves + 1)]
-    level, extremes = brightness[..., None], np.zeros((*shapes[0], 2), np.float32)
-    for shape in shapes:
-        level = resample(level, shape)
-        f = np.pad(ndimage.gaussian_filter(level[..., 0], 1), 1, mode="edge")
-        xx = f[1:-1, 2:] - 2 * f[1:-1, 1:-1] + f[1:-1, :-2]
-        yy = f[2:, 1:-1] - 2 * f[1:-1, 1:-1] + f[:-2, 1:-1]
-        xy = (f[2:, 2:] - f[2:, :-2] - f[:-2, 2:] + f[:-2, :-2]) / 4
-        mean, radius = (xx + yy) / 2, np.hypot((xx - yy) / 2, xy)
-        sizes = resample(np.dstack([radius + mean, radius - mean]), shapes[0])
-        np.maximum(extremes, sizes, out=extremes)
-    extremes[..., 1] *= -1
-    return extremes
+    f = np.pad(ndimage.gaussian_filter(brightness, 1, truncate=3), 1, mode="edge")
+    xx = f[1:-1, 2:] - 2 * f[1:-1, 1:-1] + f[1:-1, :-2]
+    yy = f[2:, 1:-1] - 2 * f[1:-1, 1:-1] + f[:-2, 1:-1]
+    xy = (f[2:, 2:] - f[2:, :-2] - f[:-2, 2:] + f[:-2, :-2]) / 4
+    mean, radius = (xx + yy) / 2, np.sqrt(((xx - yy) / 2) ** 2 + xy**2)
+    coarser = np.zeros(2, np.float32)
+    if octaves > 1:
+        half = resample(brightness[..., None], tuple(-(-side // 2) for side in mean.shape))
+        coarser = FADE * resample(ridges(half[..., 0], octaves - 1), mean.shape)
+    highest, lowest = mean + radius, mean - radius
+    return np.dstack([np.maximum(highest, coarser[..., 0]), np.minimum(lowest, coarser[..., 1])])

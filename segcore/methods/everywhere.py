@@ -1,24 +1,23 @@
 """A pixel classifier, for `everywhere=True`: a label covers all that looks like its strokes."""
 
 from dataclasses import KW_ONLY, dataclass
+from itertools import combinations
 from typing import NamedTuple
 
 import numpy as np
-from scipy import ndimage
+from scipy.spatial.distance import cdist
 
 from segcore.checks import check_parameters, row_bands
 from segcore.confidence import STRIDE, Calibration, confidence
+from segcore.jit import kernel
 from segcore.kmeans import group_means, kmeans, thinned
-from segcore.scale import resample
-from segcore.texture import ridges
+from segcore.methods.appearance import Appearance
 
-KNEE = 35.0  # in Lab, from the median: past this, ratios of brightness count, not differences
-RIDGE_KNEE = 0.2  # the same for ridges, so that a faint, thin one is like a bold one
-CELL, SURROUND = 16, 7  # the median of 7 × 7 cells of 16 pixels shows how a place is lit
 SEEDS = 2000  # pixels enough for a label's means and covariance
 VARIANCE_FLOOR = 0.004  # a drawing has no noise, and its covariance no inverse
+SHADING = 0.05  # of the least step between labels: a colour varies this much, seen or not
 GAIN = 0.04  # the share of seeds that one more Gaussian a label must put right
-CALIBRATION = Calibration(0.47, 0.56, 0.17)
+CALIBRATION = Calibration(0.55, 0.89, 0.06)
 
 
 class Discriminants(NamedTuple):
@@ -34,7 +33,7 @@ class Discriminants(NamedTuple):
 
     def error(self, samples: list[np.ndarray]) -> float:
         """The share of a label's samples that go to another, for the label that fares worst."""
-        return max(np.mean(self.logits(x).argmax(axis=0) != k) for k, x in enumerate(samples))
+        return max(np.mean(_best(x, *self) != k + 1) for k, x in enumerate(samples))
 
 
 @dataclass
@@ -53,35 +52,25 @@ class Everywhere:
 
     def __post_init__(self) -> None:
         check_parameters(self, positive=("components",))
-        shape, own = self.features.shape[:2], self.own
-        grid = tuple(-(-side // CELL) for side in shape)
-        planes = np.empty((self.features.shape[2] + own + 2, *shape), np.float32)
-        for channel, plane in enumerate(np.moveaxis(self.features[..., :own], 2, 0)):
-            plane = _compressed(plane - np.median(thinned(plane.ravel(), 10_007)), KNEE)
-            lighting = ndimage.median_filter(
-                resample(plane[..., None], grid), SURROUND, axes=(0, 1)
-            )
-            smooth = ndimage.gaussian_filter(plane, 1, truncate=2, output=planes[channel])
-            planes[own + channel] = smooth - resample(lighting, shape)[..., 0]
-            if channel == 0:
-                planes[-2:] = np.moveaxis(
-                    resample(_compressed(ridges(plane), RIDGE_KNEE), shape), 2, 0
-                )
-        planes[2 * own : -2] = np.moveaxis(self.features[..., own:], 2, 0)
-        self.features = np.moveaxis(planes, 0, 2)
+        self.appearance = Appearance.of(self.features, self.own)
+        del self.features  # as large as the appearance, and no longer needed
 
     def __call__(self, seeds: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-        flat, labels = self.features.reshape(seeds.size, -1), range(1, int(seeds.max()) + 1)
-        samples = [flat[thinned(np.flatnonzero(seeds == label), SEEDS)] for label in labels]
+        seeded, labels = np.flatnonzero(seeds > 0), range(1, int(seeds.max()) + 1)
+        owners, (height, width) = seeds.take(seeded), seeds.shape
+        chosen = (thinned(seeded[owners == label], SEEDS) for label in labels)
+        samples = [self.appearance.at(*np.divmod(pixels, width)) for pixels in chosen]
         models = [self.fitted(samples, k + 1) for k in range(self.components)]
         errors = [model.error(samples) + GAIN * k for k, model in enumerate(models)]
         model = models[np.argmin(errors)]
 
-        bands = [
-            model.logits(self.features[rows]).argmax(axis=0) for rows in row_bands(seeds.shape)
-        ]
-        found = np.where(seeds > 0, seeds, np.concatenate(bands, dtype=np.int32) + 1)
-        evidence = np.moveaxis(model.logits(self.features[::STRIDE, ::STRIDE]), 0, 2)
+        found, rows, columns = np.empty(seeds.shape, np.uint8), *np.ogrid[:height, :width]
+        for band in row_bands((height, width, samples[0].shape[1])):
+            points = self.appearance.at(rows[band], columns)
+            found[band] = _best(points.reshape(-1, points.shape[2]), *model).reshape(-1, width)
+        found.put(seeded, owners)
+        coarse = self.appearance.at(rows[::STRIDE], columns[:, ::STRIDE])
+        evidence = np.moveaxis(model.logits(coarse), 0, 2)
         return found, confidence(found, evidence, CALIBRATION)
 
     def fitted(self, samples: list[np.ndarray], count: int) -> Discriminants:
@@ -94,11 +83,27 @@ class Everywhere:
             means.append(centres)
             covariances.append(np.cov((points - centres[clusters]).T, bias=True))
         shared = np.mean(covariances, axis=0)
-        shared += np.diag(self.shrinkage * shared.diagonal() + VARIANCE_FLOOR)
+        # Or a faint difference that the strokes happen to show could outweigh a plain one.
+        step = min(cdist(*pair).min() for pair in combinations(means, 2))
+        floors = np.full(len(shared), VARIANCE_FLOOR)
+        floors[: 2 * self.own] += (SHADING * step) ** 2
+        shared += np.diag(self.shrinkage * shared.diagonal() + floors)
         slopes = np.array(means) @ np.linalg.inv(shared)
-        return Discriminants(slopes, -(slopes * means).sum(axis=2) / 2)
+        offsets = -(slopes * means).sum(axis=2) / 2
+        return Discriminants(slopes.astype(np.float32), offsets.astype(np.float32))
 
 
-def _compressed(values: np.ndarray, knee: float) -> np.ndarray:
-    """Linear below the knee, and logarithmic above it."""
-    return knee * np.arcsinh(values / knee)
+@kernel
+def _best(points: np.ndarray, slopes: np.ndarray, offsets: np.ndarray) -> np.ndarray:
+    """The label, from 1, with the highest logit at each of (n, d) points."""
+    best = np.ones(len(points), np.uint8)
+    for index in range(len(points)):
+        highest = -np.inf
+        for label in range(len(offsets)):
+            for k in range(offsets.shape[1]):
+                logit = offsets[label, k]
+                for axis in range(points.shape[1]):
+                    logit += slopes[label, k, axis] * points[index, axis]
+                if logit > highest:
+                    highest, best[index] = logit, label + 1
+    return best

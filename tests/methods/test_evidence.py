@@ -11,7 +11,6 @@ from segcore.methods.combined import Combined, evidence, pixels
 from segcore.methods.combined.strokes import medial_axes
 from segcore.propagation import absorbing_solver
 from segcore.superpixels import region_strata
-from segcore.texture import ridges
 
 
 @pytest.fixture(scope="module")
@@ -86,9 +85,3 @@ def test_strata_are_the_means_of_ranked_parts():
     regions = np.repeat([0, 1], 12).reshape(4, 6)
     expected = np.sort(values.reshape(2, 12)).reshape(2, 3, 4).mean(axis=2)
     np.testing.assert_allclose(region_strata(values, regions, 3)[..., 0], expected)
-
-
-def test_a_parabolic_valley_has_its_curvature_at_the_coarsest_scale():
-    valley = np.tile(0.01 * (np.arange(256, dtype=np.float32) - 128) ** 2, (64, 1))
-    np.testing.assert_allclose(ridges(valley)[16, 64], [0.02 * 8**2, 0], atol=0.01)
-    np.testing.assert_allclose(ridges(-valley)[16, 64], [0, -0.02 * 8**2], atol=0.01)
