@@ -7,6 +7,7 @@ import numpy as np
 from segcore.checks import check_parameters
 from segcore.confidence import STRIDE, Calibration, confidence
 from segcore.layers import layered_graph
+from segcore.pieces import attached
 from segcore.pixel_cut import boundary_weights, cut_band, cut_pixels
 from segcore.propagation import NEGLIGIBLE, normalized, propagate, seed_sources
 from segcore.region_cut import cut_regions, region_borders, seed_counts
@@ -61,6 +62,8 @@ class GraphCut:
     def __call__(self, seeds: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         costs = resample(region_costs(self.scores(seeds)), seeds.shape)
         labels = self.cut(costs, seeds, self.smoothness)
+        if self.lookalikes:  # their edges carry a label over stripes, but also to other objects
+            labels = attached(labels, seeds)
         return labels, confidence(labels, -SHARPNESS * costs[::STRIDE, ::STRIDE], CALIBRATION)
 
     def scores(self, seeds: np.ndarray) -> np.ndarray:

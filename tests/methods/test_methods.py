@@ -63,3 +63,13 @@ def test_a_parameter_reaches_its_method(method, parameters):
     image, seeds = cat.image[::2, ::2], cat.seeds[::2, ::2]
     changed = segment(image, seeds, method, **parameters).labels
     assert (changed != segment(image, seeds, method).labels).any()
+
+
+@pytest.mark.parametrize("method", ["fast_marching", "graph_cut"])
+def test_separate_lookalikes_stay_background(method):
+    truth, seeds = np.ones((2, 200, 400), np.uint8)
+    truth[70:130, 40:100], seeds[:] = 2, 0
+    seeds[20:25], seeds[-25:-20], seeds[95:105, 60:80] = 1, 1, 2
+    squares = truth + np.roll(truth, 130, axis=1) + np.roll(truth, 260, axis=1)
+    image = np.random.default_rng(0).normal(50 * squares, 4).astype(np.uint8)
+    assert iou(segment(image, seeds, method).labels, truth) > 0.99
