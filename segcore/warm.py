@@ -21,7 +21,7 @@ def warm_up() -> None:
     refine(labels[::2, ::2], image[::2, ::2], image, seeds)
     for pixels in (image, own_features(image)):
         seed_colors(pixels[::2, ::2], pixels, seeds)
-        grow_thin_parts(labels, pixels, seeds, 1.0)
+        grow_thin_parts(labels, pixels, seeds, 2.0)
     arrival_time(np.ones(seeds.shape), seeds > 0)
 
 

@@ -15,10 +15,11 @@ from segcore.scale.resizing import (
     without_gaps,
     working_shape,
 )
-from segcore.scale.thin_parts import grow_thin_parts, without_traces
+from segcore.scale.thin_parts import any_thin_label, grow_thin_parts, without_traces
 from segcore.scale.windows import Window, whole, window_round
 
 Maps = tuple[np.ndarray, np.ndarray]  # labels as uint8, and confidence
+CLOSER = 2  # a second look changes the question, so it must at least double the resolution
 
 
 class _View(NamedTuple):
@@ -28,6 +29,11 @@ class _View(NamedTuple):
     colors: np.ndarray  # what each of the copy's cells stands for
     labels: np.ndarray
     confidence: np.ndarray
+
+    @property
+    def reduction(self) -> float:
+        """How many pixels make a cell's side."""
+        return math.sqrt(math.prod(self.window.shape) / self.labels.size)
 
 
 class Zoom:
@@ -57,15 +63,15 @@ class Zoom:
 
     def near_strokes(self, seeds: np.ndarray, shape: tuple[int, ...]) -> Maps:
         """Label the image, with a closer look at the strokes or the object if either is small."""
-        if self._shape == self._working:
-            return self.throughout(seeds, shape, shape)
         window = self._window_round(seeds)
         views = self._from_within(window, seeds) if window else [self._view(self._whole, seeds)]
         if shape != self._shape:
             return self._composed(views, seeds, shape)
         labels, confidence = self._full_size(views, seeds)
+        if window or views[0].reduction < CLOSER:
+            return labels, confidence
         ground = int(np.bincount(views[0].labels.ravel()).argmax())
-        if not window and (window := self._window_round(labels != ground)):
+        if window := self._window_round(labels != ground):
             inside = seeds[window.slices].copy()
             for side in window.sides(inside, self._shape):  # its own strokes may all be far away
                 side[side == 0] = ground
@@ -73,7 +79,8 @@ class Zoom:
         return labels, confidence
 
     def _window_round(self, marks: np.ndarray) -> Window | None:
-        return window_round(marks) if self._picture is None else None
+        worthwhile = self._picture is None and self._shape != self._working
+        return window_round(marks) if worthwhile else None
 
     def _from_within(self, window: Window, seeds: np.ndarray) -> list[_View]:
         """Label the window round the strokes. Whatever runs out of it then seeds the rest."""
@@ -99,7 +106,9 @@ class Zoom:
             shown = without_traces(reduced, colors, copy)
         used, numbered = without_gaps(shown)
         labels, confidence = method(numbered) if len(used) > 1 else (1, np.ones(shown.shape))
-        labels = np.where(reduced > 0, reduced, used.astype(np.uint8).take(labels - 1))
+        if len(used) < used[-1]:
+            labels = used.take(labels - 1)
+        labels = np.where(reduced > 0, reduced, np.asarray(labels, np.uint8))
         return _View(window, colors, labels, confidence)
 
     def _method(self, window: Window, shape: tuple[int, ...]) -> tuple[np.ndarray, Any]:
@@ -114,7 +123,9 @@ class Zoom:
 
     def _full_size(self, views: list[_View], seeds: np.ndarray) -> Maps:
         labels, confidence = self._composed(views, seeds, self._shape)
-        reduction = math.sqrt(seeds.size / math.prod(self._working))
+        if self._shape == self._working and not any_thin_label(labels, seeds):
+            return labels, confidence  # the method saw all there is, and its superpixels fit
+        reduction = max((view.reduction for view in views if view.labels.size > 1), default=1)
         return grow_thin_parts(labels, self._image, seeds, reduction), confidence
 
     def _composed(self, views: list[_View], seeds: np.ndarray, shape: tuple[int, ...]) -> Maps:

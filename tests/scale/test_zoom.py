@@ -27,7 +27,7 @@ def score(mask, seeds, method, **colors):
     return iou(segment(painted(mask, **colors), seeds, method).labels, mask + np.uint8(1))
 
 
-@pytest.mark.parametrize("shape", [(640, 640), LARGE])
+@pytest.mark.parametrize("shape", [(630, 630), (640, 640), LARGE])
 def test_a_one_pixel_line_is_followed_to_its_end(method, shape):
     mask, seeds = blank(shape)
     mask[320, 100:500], seeds[320, 100:160] = True, 2
@@ -46,7 +46,14 @@ def test_wires_stay_joined_to_their_body(method):
     assert iou(labels, mask + np.uint8(1)) > 0.99
 
 
-@pytest.mark.parametrize("ink", [60, 130])
+def test_a_pole_too_narrow_for_superpixels_stays_joined(method):
+    mask, seeds = blank((2000, 3000))
+    mask[850:1150, 1350:1650] = mask[990:1010, 100:2900] = True
+    seeds[995:1005, 1400:1600] = 2
+    assert score(mask, seeds, method) > 0.99
+
+
+@pytest.mark.parametrize("ink", [60, 130, 145])
 def test_a_traced_crack_keeps_its_width(method, ink):
     mask, seeds = blank(LARGE)
     columns = np.arange(200, 3800)
@@ -74,10 +81,7 @@ def test_a_panorama_is_cut_along_its_horizon(method):
     assert score(mask, seeds, method, ground=(90, 140, 220), ink=(70, 150, 60), noise=6) > 0.999
 
 
-def test_a_small_photo_in_a_large_ground_does_as_well_as_alone(method, request):
-    if method == "combined":
-        reason = "the window's margin makes superpixels larger, and they fill the gap at the tail"
-        request.applymarker(pytest.mark.xfail(reason=reason))
+def test_a_small_photo_in_a_large_ground_does_as_well_as_alone(method):
     zebra = samples.load("zebra")
     image = np.array(Image.fromarray(zebra.image).resize((8, 6)).resize(LARGE[::-1]))
     seeds = np.zeros(LARGE, np.uint8)
