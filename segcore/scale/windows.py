@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-MARGIN = 0.1  # of the marks' longer side, all round: an object is larger than its strokes
+MARGIN = 0.2  # of the marks' longer side, all round: an object is larger than its strokes
 SMALLEST = 384  # pixels a side; in less, a method has too little to go on
 LARGEST_SHARE = 1 / 4  # of the image; a larger window would not even double the resolution
 FRINGE = MARGIN / (1 + 2 * MARGIN)  # the same margin, as a share of the window
