@@ -5,7 +5,7 @@ import numpy as np
 from segcore import METHODS, arrival_time, segment
 from segcore.checks.units import own_features
 from segcore.scale.boundaries import refine
-from segcore.scale.resizing import seed_colors
+from segcore.scale.resizing import reduce_seeds, seed_colors
 from segcore.scale.thin_parts import grow_thin_parts
 
 
@@ -18,6 +18,7 @@ def warm_up() -> None:
         for features in ("color", "texture"):
             labels = segment(image, seeds, method, features).labels
     segment(image, seeds, everywhere=True)
+    reduce_seeds(seeds, (12, 12))
     refine(labels[::2, ::2], image[::2, ::2], image, seeds)
     for pixels in (image, own_features(image)):
         seed_colors(pixels[::2, ::2], pixels, seeds)

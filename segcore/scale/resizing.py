@@ -34,13 +34,9 @@ def reduce_seeds(seeds: np.ndarray, shape: tuple[int, ...]) -> np.ndarray:
     """
     if shape == seeds.shape:
         return seeds.copy()
-    seeded = np.flatnonzero(seeds != 0)
-    numbers = seeds.ravel()[seeded]
     reduced = np.zeros(shape, seeds.dtype)
     rows, columns = cells(seeds.shape[0], shape[0]), cells(seeds.shape[1], shape[1])
-    for number in np.argsort(-np.bincount(numbers), kind="stable"):
-        row, column = np.divmod(seeded[numbers == number], seeds.shape[1])
-        reduced[rows[row], columns[column]] = number
+    _mark_cells(reduced, np.ascontiguousarray(seeds), rows, columns)
     return reduced
 
 
@@ -77,6 +73,21 @@ def enlarge(values: np.ndarray, shape: tuple[int, ...]) -> np.ndarray:
 def cells(pixels: int, count: int) -> np.ndarray:
     """Which of `count` cells along an axis each pixel's centre falls in."""
     return (2 * np.arange(pixels) + 1) * count // (2 * pixels)
+
+
+@kernel
+def _mark_cells(
+    reduced: np.ndarray, seeds: np.ndarray, rows: np.ndarray, columns: np.ndarray
+) -> None:
+    counts = np.zeros(int(seeds.max()) + 1, np.int64)
+    for number in seeds.flat:
+        if number:
+            counts[number] += 1
+    for row, i in enumerate(rows):
+        for column, j in enumerate(columns):
+            number = seeds[row, column]
+            if number and (reduced[i, j] == 0 or counts[number] < counts[reduced[i, j]]):
+                reduced[i, j] = number
 
 
 @kernel
