@@ -6,12 +6,14 @@ from itertools import count
 import numpy as np
 import torch
 from torch import Tensor
-from torch.nn.functional import gelu, pad, relu
+from torch.nn.functional import conv2d, gelu, pad, relu
 
 from segcore.learned.layers import Layers, attention, stretched
+from segcore.learned.prompts import Prompt
 
 STAGES = ((1, 8), (2, 4), (7, 14), (2, 7))  # the blocks in each, and the side of their windows
 GLOBAL_BLOCKS = (5, 7, 9)  # these attend to the whole image
+HEADS = 8  # of the decoder's attention
 
 
 @torch.inference_mode()
@@ -65,15 +67,18 @@ class Decoder:
     @torch.inference_mode()
     def __init__(self, net: Layers, embedding: tuple[np.ndarray, ...]) -> None:
         self.net, self.prompts = net / "mask_decoder", net / "prompt_encoder"
-        self.fine, self.middle, self.coarse = map(torch.from_numpy, embedding)
+        fine, middle, self.coarse = map(torch.from_numpy, embedding)
+        # The finer grids, as the 2 × 2 children and the 2 × 2 grandchildren of each coarse cell
+        self.middle = _in_fours(middle + self.net["upscale_conv1.bias"])
+        self.fine = _in_fours(_in_fours(fine + self.net["upscale_conv2.bias"]))
         centres = (torch.arange(len(self.coarse)) + 0.5) / len(self.coarse)
-        self.grid = self._positions(torch.cartesian_prod(centres, centres))[None]
+        self.grid = self._positions(torch.cartesian_prod(centres, centres))
 
     @torch.inference_mode()
     def __call__(
-        self, points: tuple[tuple[float, float, int], ...]
+        self, points: Prompt, last: np.ndarray | None = None
     ) -> tuple[np.ndarray, np.ndarray]:
-        """Four masks as log-odds, and the IoU that each expects, for (row, column, kind) points."""
+        """Four masks as log-odds, and the IoU that each expects. It may be shown its `last` mask."""
         net, given = self.net, torch.tensor(points, dtype=torch.float32)
         asked = (
             self._positions(given[:, :2]) + self.prompts["point_embed.weight"][given[:, 2].long()]
@@ -81,51 +86,88 @@ class Decoder:
         answers = [
             net[f"{name}.weight"] for name in ("obj_score_token", "iou_token", "mask_tokens")
         ]
-        start = torch.cat([*answers, asked, self.prompts["not_a_point_embed.weight"]])[None]
-        tokens, image = self._exchange(net / "transformer", start)
+        start = torch.cat([*answers, asked, self.prompts["not_a_point_embed.weight"]])
+        image = self.coarse if last is None else self.coarse + self._embedded(last)
+        tokens, image = self._exchange(net / "transformer", start, image.flatten(0, 1))
 
-        image = _doubled(net, "upscale_conv1", image.view(self.coarse.shape), self.middle)
-        image = gelu(net.norm("upscale_layer_norm", image))
-        image = gelu(_doubled(net, "upscale_conv2", image, self.fine))
         # Each mask token becomes the weights of a linear classifier of the pixels.
-        heads = [_head(net / f"output_hypernetworks_mlps.{i}", tokens[2 + i]) for i in range(4)]
-        masks = (torch.stack(heads) @ image.flatten(0, 1).T).unflatten(1, image.shape[:2])
-        return masks.numpy(), _head(net / "iou_prediction_head", tokens[1]).sigmoid().numpy()
+        heads = [_perceptron(net / f"output_hypernetworks_mlps.{i}", tokens[2 + i]) for i in range(4)]
+        classifiers, side, strips = torch.stack(heads), len(self.coarse), []
+        grids = image.view(self.coarse.shape), self.middle, self.fine
+        for x, middle, fine in zip(*(grid.split(4) for grid in grids), strict=True):  # as in _block
+            x = gelu(net.norm("upscale_layer_norm", _doubled(net["upscale_conv1.weight"], x, middle)))
+            strips.append(classifiers @ gelu(_doubled(net["upscale_conv2.weight"], x, fine)).T)
+        masks = torch.cat(strips, dim=1).view(4, side, side, 2, 2, 2, 2)
+        masks = masks.permute(0, 1, 3, 5, 2, 4, 6).reshape(4, 4 * side, 4 * side)
+        return masks.numpy(), _perceptron(net / "iou_prediction_head", tokens[1]).sigmoid().numpy()
 
     def _positions(self, points: Tensor) -> Tensor:
         waves = self.prompts["shared_embedding.positional_embedding"]
         phases = 2 * math.pi * (2 * points.flip(1) - 1) @ waves
         return torch.cat([phases.sin(), phases.cos()], dim=1)
 
-    def _exchange(self, net: Layers, start: Tensor) -> tuple[Tensor, Tensor]:
+    def _embedded(self, mask: np.ndarray) -> Tensor:
+        """What a mask adds to the coarse grid, in place of the vector that says there is none."""
+        net, x = self.prompts / "mask_embed", torch.tensor(mask)[..., None]
+        for step in "12":
+            x = conv2d(x.permute(2, 0, 1), *net.pair(f"conv{step}"), stride=2).permute(1, 2, 0)
+            x = gelu(net.norm(f"layer_norm{step}", x))
+        return net.linear("conv3", x) - self.prompts["no_mask_embed.weight"]
+
+    def _exchange(self, net: Layers, start: Tensor, image: Tensor) -> tuple[Tensor, Tensor]:
         """The tokens read each other and the image, and the image reads the tokens, twice."""
-        tokens, image = start, self.coarse.flatten(0, 1)[None]
+        tokens = start
         for number in range(2):
             layer, placed = net / f"layers.{number}", image + self.grid
             asking = tokens + start if number else tokens
-            heard = _attend(layer / "self_attn", asking, asking, tokens)
+            heard = _tokens_read(layer / "self_attn", asking, asking, tokens)
             tokens = layer.norm("layer_norm1", tokens + heard if number else heard, 1e-5)
-            heard = _attend(layer / "cross_attn_token_to_image", tokens + start, placed, image)
+            heard = _tokens_read(layer / "cross_attn_token_to_image", tokens + start, placed, image)
             tokens = layer.norm("layer_norm2", tokens + heard, 1e-5)
             thought = layer.linear("mlp.proj_out", relu(layer.linear("mlp.proj_in", tokens)))
             tokens = layer.norm("layer_norm3", tokens + thought, 1e-5)
-            heard = _attend(layer / "cross_attn_image_to_token", placed, tokens + start, tokens)
+            heard = _cells_read(layer / "cross_attn_image_to_token", placed, tokens + start, tokens)
             image = layer.norm("layer_norm4", heard.add_(image), 1e-5)
-        heard = _attend(net / "final_attn_token_to_image", tokens + start, image + self.grid, image)
-        return net.norm("layer_norm_final_attn", tokens + heard, 1e-5)[0], image
+        placed = image + self.grid
+        heard = _tokens_read(net / "final_attn_token_to_image", tokens + start, placed, image)
+        return net.norm("layer_norm_final_attn", tokens + heard, 1e-5), image
 
 
-def _attend(net: Layers, queries: Tensor, keys: Tensor, values: Tensor) -> Tensor:
-    queries, keys = net.linear("q_proj", queries), net.linear("k_proj", keys)
-    return net.linear("o_proj", attention(queries, keys, net.linear("v_proj", values), heads=8))
+# Attention between a few tokens and thousands of cells. A product of matrices can be bracketed
+# either way, so the projections are all applied to the tokens, which halves the work.
 
 
-def _doubled(net: Layers, name: str, x: Tensor, skip: Tensor) -> Tensor:
-    """A transposed convolution, by which each cell becomes 2 × 2, plus the encoder's own cells."""
-    weight, bias = net.pair(name)
-    cells = (x @ weight.permute(0, 2, 3, 1).flatten(1)).view(len(x), len(x), 2, -1)
-    return cells.transpose(1, 2).reshape(skip.shape).add_(skip).add_(bias)
+def _tokens_read(net: Layers, queries: Tensor, keys: Tensor, values: Tensor) -> Tensor:
+    queries = _heads(net.linear("q_proj", queries).T).mT
+    probes = queries @ _heads(net["k_proj.weight"]) / math.sqrt(queries.shape[2])
+    means = (probes @ keys.T).softmax(dim=2) @ values  # the keys' bias cancels in the softmax
+    heard = (_heads(net["v_proj.weight"]) @ means.mT).flatten(0, 1).T + net["v_proj.bias"]
+    return net.linear("o_proj", heard)
 
 
-def _head(net: Layers, token: Tensor) -> Tensor:
+def _cells_read(net: Layers, queries: Tensor, keys: Tensor, values: Tensor) -> Tensor:
+    keys, values = (_heads(x.T).mT for x in (net.linear("k_proj", keys), net.linear("v_proj", values)))
+    keys = keys / math.sqrt(keys.shape[2])
+    weight, bias = map(_heads, net.pair("q_proj"))
+    shares = (keys @ weight @ queries.T).add_(keys @ bias[..., None]).softmax(dim=1)
+    messages = values @ _heads(net["o_proj.weight"].T)
+    return torch.addmm(net["o_proj.bias"], shares.flatten(0, 1).T, messages.flatten(0, 1))
+
+
+def _heads(x: Tensor) -> Tensor:
+    return x.unflatten(0, (HEADS, -1))
+
+
+def _in_fours(x: Tensor) -> Tensor:
+    """(n / 2, n / 2, 4d): the cells of each 2 × 2 square of (n, n, d), side by side."""
+    return x.reshape(len(x) // 2, 2, len(x) // 2, -1).transpose(1, 2).flatten(2)
+
+
+def _doubled(weight: Tensor, x: Tensor, skip: Tensor) -> Tensor:
+    """A transposed convolution, by which each cell becomes four, plus the encoder's own cells."""
+    cells = x.view(-1, len(weight)) @ weight.permute(0, 2, 3, 1).flatten(1)
+    return cells.add_(skip.view(cells.shape)).view(-1, weight.shape[1])
+
+
+def _perceptron(net: Layers, token: Tensor) -> Tensor:
     return net.linear("proj_out", relu(net.linear("layers.0", relu(net.linear("proj_in", token)))))
