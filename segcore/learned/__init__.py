@@ -12,7 +12,7 @@ from typing import Any
 import numpy as np
 
 from segcore.learned.passes import Arrays, once
-from segcore.learned.prompts import Prompt
+from segcore.learned.prompts import Answer, Prompt
 from segcore.learned.weights import DINO, SAM, Model, download, load
 from segcore.scale import resample
 
@@ -31,7 +31,7 @@ COMPONENTS = 24
 SIDE = 1024  # of the square that Segment Anything was trained on
 WHOLE = 1  # which of its four masks tends to be the whole object, and not a part
 
-Ask = Callable[[Prompt], tuple[np.ndarray, np.ndarray]]
+Ask = Callable[..., Answer]
 
 
 def learned_features(image: np.ndarray) -> np.ndarray:
@@ -60,16 +60,22 @@ def principal_components(patches: np.ndarray, count: int) -> np.ndarray:
 def mask_decoder(image: np.ndarray, side: int = SIDE) -> Ask:
     """Let Segment Anything look at an 8-bit RGB image, and return a function that prompts it.
 
-    That function takes a `Prompt`. It returns four masks as log-odds, on a square grid
-    of `side` / 4 that covers the image, and the IoU that the network expects of each.
+    That function takes a `Prompt`, and perhaps an earlier mask to improve on. The masks of its
+    `Answer` have `side` / 4 cells a side.
     """
     if side % 32 or not 32 <= side <= SIDE:
         raise ValueError(f"side must be a multiple of 32, from 32 to {SIDE}, not {side}")
     net = _layers(SAM)
     from segcore.learned.sam import Decoder
 
-    # A further stroke leaves most prompts as they were.
-    return lru_cache(maxsize=32)(Decoder(net, once(_sam_embedding, image, side)))
+    decode = Decoder(net, once(_sam_embedding, image, side))
+
+    @lru_cache(maxsize=64)  # a further stroke leaves most prompts as they were
+    def answer(points: Prompt, last: bytes) -> Answer:
+        mask = np.frombuffer(last, np.float32).reshape(side // 4, -1) if last else None
+        return Answer(*decode(points, mask))
+
+    return lambda points, last=(): answer(points, np.asarray(last, np.float32).tobytes())
 
 
 def _dino_components(image: np.ndarray, patches: int) -> Arrays:

@@ -1,5 +1,7 @@
 """Segment Anything takes a few points, not strokes. A place is (row, column) as fractions of 1."""
 
+from typing import NamedTuple
+
 import numpy as np
 from scipy.spatial.distance import cdist
 
@@ -8,6 +10,14 @@ from segcore.kmeans import group_means, thinned
 Prompt = tuple[tuple[float, float, int], ...]  # places, each with one of these kinds:
 OUTSIDE, INSIDE, TOP_LEFT, BOTTOM_RIGHT = range(4)  # the last two make a box
 APART = 0.04  # points nearer than this would say the same thing twice
+STRAY = 0.015  # this share of the seeds may be a stroke's tip, across a border by accident
+
+
+class Answer(NamedTuple):
+    """The network's answer to one prompt."""
+
+    masks: np.ndarray  # (4, n, n) log-odds, on a square grid that covers the image
+    expected_ious: np.ndarray  # (4,): what it thinks of each
 
 
 def places(marked: np.ndarray) -> np.ndarray:
@@ -28,10 +38,19 @@ def prompt(seeds: np.ndarray, count: int, kind: int = INSIDE) -> Prompt:
     return tuple((row, column, kind) for row, column in chosen.tolist())
 
 
+def corrections(mask: np.ndarray, inside: np.ndarray, outside: np.ndarray) -> Prompt:
+    """Up to two points on the seeds that a mask misses, and two on those onto which it leaks."""
+    points: Prompt = ()
+    for kind, seeds in (INSIDE, inside), (OUTSIDE, outside):
+        if (wrong := covers(mask, seeds) != (kind == INSIDE)).mean() > STRAY:
+            points += prompt(seeds[wrong], 2, kind)
+    return points
+
+
 def covers(mask: np.ndarray, seeds: np.ndarray) -> np.ndarray:
-    """Whether a mask of log-odds holds each of these places."""
-    rows, columns = (seeds * mask.shape).astype(int).T
-    return mask[rows, columns] > 0
+    """Whether a mask of log-odds, or each of several, holds each of these places."""
+    rows, columns = (seeds * mask.shape[-2:]).astype(int).T
+    return mask[..., rows, columns] > 0
 
 
 def fit(mask: np.ndarray, inside: np.ndarray, outside: np.ndarray) -> float:

@@ -78,7 +78,7 @@ class Decoder:
     def __call__(
         self, points: Prompt, last: np.ndarray | None = None
     ) -> tuple[np.ndarray, np.ndarray]:
-        """Four masks as log-odds, and the IoU that each expects. It may be shown its `last` mask."""
+        """Four masks as log-odds, and the IoU that each expects. It may see its `last` mask."""
         net, given = self.net, torch.tensor(points, dtype=torch.float32)
         asked = (
             self._positions(given[:, :2]) + self.prompts["point_embed.weight"][given[:, 2].long()]
@@ -91,11 +91,15 @@ class Decoder:
         tokens, image = self._exchange(net / "transformer", start, image.flatten(0, 1))
 
         # Each mask token becomes the weights of a linear classifier of the pixels.
-        heads = [_perceptron(net / f"output_hypernetworks_mlps.{i}", tokens[2 + i]) for i in range(4)]
+        heads = [
+            _perceptron(net / f"output_hypernetworks_mlps.{i}", tokens[2 + i]) for i in range(4)
+        ]
         classifiers, side, strips = torch.stack(heads), len(self.coarse), []
         grids = image.view(self.coarse.shape), self.middle, self.fine
         for x, middle, fine in zip(*(grid.split(4) for grid in grids), strict=True):  # as in _block
-            x = gelu(net.norm("upscale_layer_norm", _doubled(net["upscale_conv1.weight"], x, middle)))
+            x = gelu(
+                net.norm("upscale_layer_norm", _doubled(net["upscale_conv1.weight"], x, middle))
+            )
             strips.append(classifiers @ gelu(_doubled(net["upscale_conv2.weight"], x, fine)).T)
         masks = torch.cat(strips, dim=1).view(4, side, side, 2, 2, 2, 2)
         masks = masks.permute(0, 1, 3, 5, 2, 4, 6).reshape(4, 4 * side, 4 * side)
@@ -146,7 +150,9 @@ def _tokens_read(net: Layers, queries: Tensor, keys: Tensor, values: Tensor) -> 
 
 
 def _cells_read(net: Layers, queries: Tensor, keys: Tensor, values: Tensor) -> Tensor:
-    keys, values = (_heads(x.T).mT for x in (net.linear("k_proj", keys), net.linear("v_proj", values)))
+    keys, values = (
+        _heads(x.T).mT for x in (net.linear("k_proj", keys), net.linear("v_proj", values))
+    )
     keys = keys / math.sqrt(keys.shape[2])
     weight, bias = map(_heads, net.pair("q_proj"))
     shares = (keys @ weight @ queries.T).add_(keys @ bias[..., None]).softmax(dim=1)

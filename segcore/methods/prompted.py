@@ -10,18 +10,23 @@ from scipy.special import softmax
 from segcore import learned
 from segcore.checks import check_parameters
 from segcore.confidence import STRIDE, Calibration, confidence
-from segcore.learned.prompts import covers, fit, places, prompt
+from segcore.learned.prompts import Answer, corrections, covers, fit, places, prompt
 from segcore.methods.combined import Combined
+from segcore.pieces import attached, connected_pieces
 from segcore.pixel_cut import boundary_weights, cut_band
 from segcore.scale import resample
 
-TEMPERATURE = 0.05  # a mask that fits the strokes better by this much counts e times as much
-PART = 0.2  # how much better than the whole object a part of it must fit, to be what was meant
+LEAK = 2.0  # holding another label's seeds is this much worse than missing a label's own
+PART = 0.25  # how much better than the whole object a part of it must fit, to be what was meant
+TEMPERATURE = 0.1  # a mask that fits the strokes better by this much counts e times as much
 SURE = 6.0  # log-odds; the network's are cut off here
+AGAINST = 0.4  # the weight of log-odds below 0: a label may be more than its masks show
+GROUND = 0.4  # that of the background's masks, since it is seldom one thing
+TRUSTED = 0.7  # the expected IoU from which a mask may have pieces that hold no seed
 GRID = 48  # cells a side, on which doubt spreads from a contradicted seed
 NEARER = 0.8  # than any other seed, for no trust at all; so a stroke's stray tip does little
 BAND = 4  # pixels; a mask's cells are two or three wide
-CALIBRATION = Calibration(1.05, 0.7, 0.63)
+CALIBRATION = Calibration(1.46, 1.1, -0.55)
 
 
 @dataclass
@@ -36,51 +41,71 @@ class Prompted:
     tuning: dict[str, Any] = field(default_factory=dict)  # `combined`'s, for these features
     _: KW_ONLY
     side: int = learned.SIDE  # the network's input; less is quicker and coarser
-    points: tuple[int, ...] = (1, 3)  # for each label, a prompt with each of these many points
-    least_fit: float = 0.7  # a mask that fits no better gets half its say
-    evidence: float = 0.5  # the weight of `combined`, beside the masks' log-odds
+    least_fit: float = 0.6  # a mask that fits no better gets half its say
+    evidence: float = 0.25  # the weight of `combined`, beside the masks' log-odds
     smoothness: float = 1.0  # λ
 
     def __post_init__(self) -> None:
-        check_parameters(self, positive=("side", "points"))
-        if not self.points:
-            raise ValueError("points must hold at least one count")
+        check_parameters(self, positive=("side",))
         self.ask = learned.mask_decoder(self.picture, self.side)
         self.combined = Combined(self.features, self.own, **self.tuning)
         self.boundary = boundary_weights(self.features[..., : self.own])
 
     def __call__(self, seeds: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         found, sure = self.combined(seeds)
-        scores = np.zeros((*seeds.shape, seeds.max()), np.float32)
-        np.put_along_axis(scores, found[..., None] - 1, self.evidence * sure[..., None], axis=2)
-
         marks = [places(seeds == label + 1) for label in range(seeds.max())]
-        # The label that comes nearest the frame is likeliest to be the background, and goes last.
-        for label in np.argsort([abs(own - 0.5).max() for own in marks], kind="stable"):
-            others = np.vstack(marks[:label] + marks[label + 1 :])
-            term, trusted = self.region_term(marks[label], others)
-            scores[..., label] += term
-            if len(marks) == 2 and trusted:
-                break  # the other label is just the rest, which is seldom one thing
+        strokes, ground = connected_pieces(seeds, diagonal=True), background(found)
+        scores, trusted = np.empty((*seeds.shape, len(marks)), np.float32), []
+        for label, inside in enumerate(marks, 1):
+            others = marks[: label - 1] + marks[label:]
+            if label == ground:
+                answers, say = [self.ask(prompt(inside, 3))], GROUND
+            else:
+                largest = places(strokes == np.bincount(strokes[seeds == label]).argmax())
+                answers, say = self.answers(inside, largest, np.vstack(others)), 1.0
+            mask, expected_iou = self.mean_mask(answers, inside, others)
+            term = resample(say * mask[..., None], seeds.shape)[..., 0]
+            scores[..., label - 1] = term + self.evidence * sure * (found == label)
+            trusted.append(expected_iou > TRUSTED)
 
         rough = scores.argmax(axis=2) + 1
         labels = cut_band(
             lambda band: -scores[band], self.boundary, rough, seeds, BAND, self.smoothness
         )
-        return labels, confidence(labels, scores[::STRIDE, ::STRIDE], CALIBRATION)
+        # A sure mask in pieces is a thing partly hidden; an unsure one has gathered look-alikes.
+        labels = np.where(np.take(trusted, labels - 1), labels, attached(labels, seeds))
+        # The weights have left the scores at about half the scale of log-odds.
+        return labels, confidence(labels, 2 * scores[::STRIDE, ::STRIDE], CALIBRATION)
 
-    def region_term(self, inside: np.ndarray, outside: np.ndarray) -> tuple[np.ndarray, bool]:
-        """(H, W) log-odds for the label whose seeds lie at `inside`, and whether any mask fits."""
-        answers = [self.ask(prompt(inside, count)) for count in self.points]
+    def answers(self, inside: np.ndarray, stroke: np.ndarray, outside: np.ndarray) -> list[Answer]:
+        """To three points; to one on `stroke`; and to the best mask so far, with its mistakes."""
+        three = prompt(inside, 3)
+        answers = [self.ask(three), self.ask(prompt(stroke, 1))]
+        best = max(np.vstack([a.masks for a in answers]), key=lambda m: fit(m, inside, outside))
+        more = corrections(best, inside, outside)
+        return [*answers, self.ask(three + more, best)] if more else answers
+
+    def mean_mask(
+        self, answers: list[Answer], inside: np.ndarray, others: list[np.ndarray]
+    ) -> tuple[np.ndarray, float]:
+        """The masks' log-odds, averaged by how well they fit; and the IoU that the best expects."""
         masks, expected_ious = map(np.concatenate, zip(*answers, strict=True))
-        fits = np.array([fit(mask, inside, outside) for mask in masks])
-        fits -= PART * (np.arange(len(masks)) % 4 != learned.WHOLE)
+        leaks = np.max([covers(masks, seeds).mean(axis=1) for seeds in others], axis=0)
+        fits = covers(masks, inside).mean(axis=1) - LEAK * leaks
+        if len(others) == 1:  # with more labels, parts are often meant
+            fits -= PART * (np.arange(len(masks)) % 4 != learned.WHOLE)
         # One more candidate says nothing at all, and wins if the others fit badly.
-        weights = softmax(np.append(fits, self.least_fit) / TEMPERATURE)[:-1]
-        mask = np.tensordot(np.float32(weights * expected_ious), masks.clip(-SURE, SURE), axes=1)
-        trust = resample(local_trust(mask, inside, outside)[..., None], mask.shape)
-        term = resample(trust * mask[..., None], self.picture.shape)[..., 0]
-        return term, weights.sum() > 0.5
+        weights = softmax(np.append(fits, self.least_fit) / TEMPERATURE)[:-1] * expected_ious
+        masks = np.maximum(masks, AGAINST * masks).clip(-AGAINST * SURE, SURE)
+        mask = np.tensordot(np.float32(weights), masks, axes=1)
+        trust = resample(local_trust(mask, inside, np.vstack(others))[..., None], mask.shape)
+        return trust[..., 0] * mask, expected_ious[fits.argmax()]
+
+
+def background(labels: np.ndarray) -> int:
+    """Of two labels, the first, unless the second holds nearly all the frame. Of more, none."""
+    frame = np.concatenate([labels[0], labels[-1], labels[:, 0], labels[:, -1]])
+    return 0 if labels.max() > 2 else 2 if np.mean(frame == 2) > 0.9 else 1
 
 
 def local_trust(mask: np.ndarray, inside: np.ndarray, outside: np.ndarray) -> np.ndarray:

@@ -37,6 +37,7 @@ def test_sam_gives_the_same_masks():
     config.mask_decoder_config.dynamic_multimask_via_stability = False
     stock = transformers.Sam2Model.from_pretrained(SAM.name, revision=SAM.revision, config=config)
     ask, embedding = learned.mask_decoder(image, side), stock.get_image_embeddings(pixels)
+    last = ()  # the second prompt comes with a mask from the first
     for points in [
         ((0.3, 0.5, INSIDE),),
         ((0.1, 0.2, TOP_LEFT), (0.7, 0.8, BOTTOM_RIGHT), (0.3, 0.5, INSIDE), (0.9, 0.1, OUTSIDE)),
@@ -45,12 +46,14 @@ def test_sam_gives_the_same_masks():
         prompt = {
             "input_points": side * given[..., [1, 0]] - 0.5,
             "input_labels": given[..., 2].long(),
+            "input_masks": torch.tensor(last)[None, None] if len(last) else None,
         }
         one, three = (
             stock(image_embeddings=embedding, multimask_output=many, **prompt)
             for many in (False, True)
         )
-        masks, expected = ask(points)
+        masks, expected = ask(points, last)
+        last = masks[1]
         want = torch.cat([one.pred_masks, three.pred_masks], dim=2)[0, 0]
         np.testing.assert_allclose(masks, want, atol=1e-3)
         want = torch.cat([one.iou_scores, three.iou_scores], dim=2)[0, 0]

@@ -9,7 +9,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from segcore import Segmenter, iou, learned, samples, segment
-from segcore.learned.prompts import INSIDE, fit, places, prompt
+from segcore.learned.prompts import INSIDE, OUTSIDE, Answer, corrections, fit, places, prompt
 from segcore.scale import resample
 
 LEFT, RIGHT = np.s_[30:90, 20:60], np.s_[30:90, 60:100]
@@ -28,9 +28,13 @@ def scene():
     return image.astype(np.uint8), seeds, truth
 
 
-def answer_with(monkeypatch, mask):
+def answer(mask, expected_iou=1.0):
     masks = np.stack(4 * [resample(np.where(mask, 8.0, -8.0)[..., None], (256, 256))[..., 0]])
-    monkeypatch.setattr(learned, "mask_decoder", lambda *_: lambda _: (masks, np.ones(4)))
+    return Answer(masks, np.full(4, expected_iou))
+
+
+def answer_with(monkeypatch, mask, expected_iou=1.0):
+    monkeypatch.setattr(learned, "mask_decoder", lambda *_: lambda *_: answer(mask, expected_iou))
 
 
 @pytest.mark.parametrize("ids", [(0, 1, 2), (0, 2, 1), (0, 900, 7)])
@@ -58,6 +62,34 @@ def test_a_dab_that_contradicts_the_mask_takes_the_part_round_it(scene, monkeypa
     assert np.mean(labels[45:75, 68:100] == 1) > 0.95 and np.mean(labels[LEFT] == 2) > 0.99
 
 
+def test_a_mask_that_misses_a_stroke_is_shown_to_the_network_again(scene, monkeypatch):
+    image, seeds, truth = scene
+    seeds[58:63, 64:69] = 2
+    left = (truth == 2) & (np.arange(160) < 60)
+
+    def ask(points, last=None):
+        told = last is not None and any(x > 60 / 160 and kind == INSIDE for _, x, kind in points)
+        return answer(truth == 2 if told else left)
+
+    monkeypatch.setattr(learned, "mask_decoder", lambda *_: ask)
+    assert iou(segment(image, seeds, "prompted", evidence=0).labels, truth) > 0.97
+
+
+@pytest.mark.parametrize(("expected_iou", "label"), [(0.9, 2), (0.4, 1)])
+def test_only_a_sure_mask_keeps_a_piece_with_no_seed(scene, monkeypatch, expected_iou, label):
+    image, seeds, truth = scene
+    image[50:70, 120:140], truth[50:70, 120:140] = image[60, 40], 2
+    answer_with(monkeypatch, truth == 2, expected_iou)
+    assert np.all(segment(image, seeds, "prompted").labels[52:68, 122:138] == label)
+
+
+def test_corrections_are_the_seeds_that_a_mask_gets_wrong():
+    inside, outside = np.array([[0.1, 0.1], [0.2, 0.9]]), np.array([[0.1, 0.2], [0.9, 0.1]])
+    mask = np.array([[1, -1], [-1, -1]])
+    assert corrections(mask, inside, outside) == ((0.2, 0.9, INSIDE), (0.1, 0.2, OUTSIDE))
+    assert corrections(mask, inside[:1], outside[1:]) == ()
+
+
 def test_the_cut_moves_a_coarse_border_onto_the_edge(scene, monkeypatch):
     image, seeds, _ = scene
     part = np.zeros(seeds.shape, bool)
@@ -65,7 +97,7 @@ def test_the_cut_moves_a_coarse_border_onto_the_edge(scene, monkeypatch):
     rows, columns = np.indices((256, 256)) + 0.5
     depth = 30 - abs(rows * 120 / 256 - 60), 20 - abs(columns * 160 / 256 - 40)
     masks = np.stack(4 * [np.minimum(*depth) + 2])  # two pixels too wide all round
-    monkeypatch.setattr(learned, "mask_decoder", lambda *_: lambda _: (masks, np.ones(4)))
+    monkeypatch.setattr(learned, "mask_decoder", lambda *_: lambda *_: Answer(masks, np.ones(4)))
     assert np.array_equal(segment(image, seeds, "prompted").labels == 2, part)
 
 
@@ -121,17 +153,18 @@ def test_any_shape_and_depth_is_segmented(shape):
     assert (labels[0, 0], labels[-1, -1]) == (1, 2) and np.isfinite(confidence).all()
 
 
-def test_what_neither_mask_holds_goes_to_the_label_nearer_the_frame(scene, monkeypatch):
+@pytest.mark.parametrize(("thing", "ground"), [(2, 1), (1, 2)])
+def test_what_neither_mask_holds_goes_to_the_background(scene, monkeypatch, thing, ground):
     image, _, _ = scene
-    image[:, :130] = image[60, 40]  # by colour, the object would own most of the frame
-    seeds, things = np.zeros((120, 160), int), np.zeros((256, 256), int)
-    seeds[50:70, 58:62], seeds[10:40, 148:152] = 1, 2
-    things[64:192, 64:128], things[:128, 220:] = 1, 2
+    if ground == 1:  # by colour, the object would own most of the frame
+        image[:, :110] = image[60, 40]
+    seeds, things = np.zeros((120, 160), int), np.zeros((120, 160), int)
+    seeds[50:70, 38:42], seeds[10:40, 148:152] = thing, ground
+    things[LEFT], things[:60, 138:] = thing, ground
 
-    def ask(points):
-        thing = things == things[int(256 * points[0][0]), int(256 * points[0][1])]
-        return np.stack(4 * [np.where(thing, 8.0, -8.0)]), np.ones(4)
+    def ask(points, last=None):
+        return answer(things == things[int(120 * points[0][0]), int(160 * points[0][1])])
 
     monkeypatch.setattr(learned, "mask_decoder", lambda *_: ask)
     labels = segment(image, seeds, "prompted").labels
-    assert abs(np.mean(labels == 1) - np.mean(things == 1)) < 0.01
+    assert np.mean(labels == np.where(things == thing, thing, ground)) > 0.99
