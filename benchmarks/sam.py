@@ -10,10 +10,11 @@ from typing import Any
 
 import numpy as np
 
+from benchmarks.clicks import BACKGROUND, OBJECT, clicked
 from benchmarks.variant import Variant
 from segcore import learned, samples
 from segcore.checks import as_rgb8
-from segcore.learned.prompts import OUTSIDE, Prompt, covers, fit, places, prompt
+from segcore.learned.prompts import INSIDE, OUTSIDE, Prompt, corrections, fit, places, prompt
 from segcore.scale import resample
 
 
@@ -33,15 +34,40 @@ class SegmentAnything:
         return np.where(seeds > 0, seeds, ids[resample(masks, seeds.shape).argmax(axis=2)])
 
     def best_mask(self, inside: np.ndarray, outside: np.ndarray, parts: bool) -> np.ndarray:
-        def best(*prompts: Prompt) -> np.ndarray:
-            kept = range(4) if parts else [learned.WHOLE]
-            masks = [self.ask(asked)[0][index] for asked in prompts for index in kept]
-            return max(masks, key=lambda mask: fit(mask, inside, outside))
+        kept = slice(None) if parts else [learned.WHOLE]
+        three, fitting = prompt(inside, 3), partial(fit, inside=inside, outside=outside)
+        prompts = prompt(inside, 1), three, three + prompt(outside, 2, OUTSIDE)
+        best = max((mask for asked in prompts for mask in self.ask(asked).masks[kept]), key=fitting)
+        if more := corrections(best, inside, outside):
+            return max(best, *self.ask(three + more, best).masks[kept], key=fitting)
+        return best
 
-        one, three = prompt(inside, 1), prompt(inside, 3)
-        prompts = one, three, three + prompt(outside, 2, OUTSIDE)
-        leaks = outside[covers(mask := best(*prompts), outside)]
-        return best(*prompts, three + prompt(leaks, 2, OUTSIDE)) if len(leaks) else mask
+
+class ClickedSegmentAnything:
+    """The network as it was trained: each click is a point, and it sees its last mask."""
+
+    def __init__(self, image: np.ndarray) -> None:
+        self.ask = learned.mask_decoder(as_rgb8(image))
+        self.start(image.shape[:2])
+
+    def start(self, shape: tuple[int, ...]) -> None:
+        self.seeds, self.mask = np.zeros(shape, np.uint8), np.zeros(0)
+        self.points: Prompt = ()
+
+    def __call__(self, seeds: np.ndarray) -> np.ndarray:
+        if self.seeds[seeds == 0].any():  # seeds have gone, so the user has begun again
+            self.start(seeds.shape)
+        for label, kind in (OBJECT, INSIDE), (BACKGROUND, OUTSIDE):
+            new = np.argwhere(((seeds == label) & (self.seeds != label))[1:-1, 1:-1]) + 1
+            if len(new):  # the frame is left out; the click is the disc that explains the rest
+                centre = min(new, key=lambda at: np.sum(clicked(self.seeds, at, label) != seeds))
+                self.points += ((*(centre + 0.5) / seeds.shape, kind),)
+                # Mask 0 is the one that it learnt to give for several points.
+                index = learned.WHOLE if len(self.points) == 1 else 0
+                self.mask = self.ask(self.points, self.mask).masks[index]
+        self.seeds = seeds
+        inside = resample(self.mask[..., None], seeds.shape)[..., 0] > 0
+        return np.where(seeds > 0, seeds, BACKGROUND + inside)
 
 
 def sam_by_masks(image: np.ndarray, seeds: np.ndarray) -> dict[str, np.ndarray]:
@@ -52,10 +78,11 @@ def sam_by_masks(image: np.ndarray, seeds: np.ndarray) -> dict[str, np.ndarray]:
 CLICKED = {
     "combined, learned": Variant("combined", "learned"),
     "prompted": Variant("prompted"),
-    "SAM 2.1": Variant(SegmentAnything, staged=True),
+    "SAM 2.1": Variant(ClickedSegmentAnything, staged=True),
 }
 ROWS = CLICKED | {
     "SAM 2.1": Variant(sam_by_masks),
+    "prompted, side=672": Variant("prompted", parameters={"side": 672}, sets=("pascal",)),
     "fast_marching, learned": Variant("fast_marching", "learned"),
     "graph_cut, learned": Variant("graph_cut", "learned"),
 }
