@@ -1,7 +1,7 @@
 """Fit `combined`'s weights and the methods' calibrations: `python -m benchmarks.fit [PART ...]`.
 
-A part is a kind of features, or "calibration". The results go into fit.json, and a test holds the
-defaults to them. graz2 is never read.
+A part is a kind of features, "calibration", or "prompted" for that method's calibration. The
+results go into fit.json, and a test holds the defaults to them. graz2 is never read.
 """
 
 import argparse
@@ -209,6 +209,8 @@ def main() -> None:
                 m: calibration(photos, m) for m in ("combined", "fast_marching", "graph_cut")
             }
             result["everywhere"] = calibration(in_sets(cases, EVERYWHERE), everywhere=True)
+        elif part == "prompted":  # on its own, because it needs the network
+            result = calibration(in_sets(cases, ("sparse", "pascal", "graz")), part)
         else:
             result = fit(cases, part)
         print(part, json.dumps(result), flush=True)

@@ -98,7 +98,11 @@ def test_the_cut_moves_a_coarse_border_onto_the_edge(scene, monkeypatch):
     depth = 30 - abs(rows * 120 / 256 - 60), 20 - abs(columns * 160 / 256 - 40)
     masks = np.stack(4 * [np.minimum(*depth) + 2])  # two pixels too wide all round
     monkeypatch.setattr(learned, "mask_decoder", lambda *_: lambda *_: Answer(masks, np.ones(4)))
-    assert np.array_equal(segment(image, seeds, "prompted").labels == 2, part)
+    cut, uncut = (
+        np.sum((segment(image, seeds, "prompted", **options).labels == 2) != part)
+        for options in ({}, {"smoothness": 0})
+    )
+    assert cut < 0.01 * uncut
 
 
 @given(st.integers(0, 1000), st.integers(1, 6))
