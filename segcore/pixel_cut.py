@@ -18,7 +18,7 @@ def typical(steps: np.ndarray, power: int = 1) -> float:
     """The mean of colour differences to this `power`, but for glaring ones. Always above 0."""
     median = np.median(thinned(steps.ravel(), _SAMPLE)) if steps.size else 0.0
     usual = steps <= GLARING**power * max(float(median), 1.0)  # 1 is the least visible step
-    return max(float(steps.sum(where=usual)) / max(int(np.count_nonzero(usual)), 1), 1e-3**power)
+    return max(float(np.vdot(steps, usual)) / max(int(np.count_nonzero(usual)), 1), 1e-3**power)
 
 
 def boundary_weights(features: np.ndarray) -> np.ndarray:

@@ -44,24 +44,7 @@ def region_means(values: np.ndarray, regions: np.ndarray) -> np.ndarray:
 
 def region_centres(regions: np.ndarray) -> np.ndarray:
     """(regions, 2): the mean row and column of each region."""
-    return region_means(np.dstack(list(np.indices(regions.shape, np.float32))), regions)
-
-
-def region_strata(values: np.ndarray, regions: np.ndarray, count: int) -> np.ndarray:
-    """(regions, count, d): each region's pixels, ranked by value, as `count` means.
-
-    They show how a region varies, as a sample of its pixels would, but without a sample's noise.
-    """
-    flat, sizes = values.reshape(regions.size, -1), np.bincount(regions.ravel())
-    # By value and then by region. NumPy sorts 16-bit keys in linear time.
-    keys = 2000 * np.arcsinh(flat @ np.ones(flat.shape[1], np.float32))
-    order = np.argsort(keys.astype(np.int16), kind="stable")
-    owners = regions.astype(np.min_scalar_type(len(sizes))).take(order)
-    order = order.take(np.argsort(owners, kind="stable"))
-    starts = (np.cumsum(sizes) - sizes)[:, None] + np.outer(sizes, np.arange(count)) // count
-    sums = np.add.reduceat(flat.take(order, axis=0), starts.ravel())
-    lengths = np.diff(starts.ravel(), append=regions.size).clip(1)  # a tiny region repeats pixels
-    return (sums / lengths[:, None]).astype(np.float32).reshape(*starts.shape, -1)
+    return _centres((np.zeros(regions.shape, np.float32),), regions, int(regions.max()) + 1)[:, 1:3]
 
 
 @kernel

@@ -14,9 +14,7 @@ def structure_tensor(image: np.ndarray, sigma: float) -> tuple[np.ndarray, np.nd
     `image` is (H, W, channels). With x along a row and y down a column, a is ⟨Ix²⟩, b is ⟨Ix Iy⟩
     and c is ⟨Iy²⟩. Derivatives are central differences; the window is a Gaussian of `sigma`.
     """
-    padded = np.pad(image.astype(np.float32), ((1, 1), (1, 1), (0, 0)), mode="edge")
-    dx = (padded[1:-1, 2:] - padded[1:-1, :-2]) / 2
-    dy = (padded[2:, 1:-1] - padded[:-2, 1:-1]) / 2
+    dx, dy = _gradients(image)
     a, b, c = (
         ndimage.gaussian_filter(np.einsum("ijk,ijk->ij", first, second), sigma)
         for first, second in ((dx, dx), (dx, dy), (dy, dy))
@@ -37,8 +35,9 @@ def texture_features(lab: np.ndarray, sigma: float = 5.0) -> np.ndarray:
 
 def roughness(lab: np.ndarray) -> np.ndarray:
     """(H, W): the tensor's log energy in a small window, on a par with Lab."""
-    a, _, c = structure_tensor(lab, sigma=0)
-    return 5 * np.log(ndimage.gaussian_filter(a + c, 1.5) + 2)  # 2: the energy of faint noise
+    dx, dy = _gradients(lab)
+    energy = (dx * dx + dy * dy) @ np.ones(lab.shape[2], np.float32)
+    return 5 * np.log(ndimage.gaussian_filter(energy, 1.5) + 2)  # 2: the energy of faint noise
 
 
 def ridges(brightness: np.ndarray, octaves: int = 3) -> np.ndarray:
@@ -58,3 +57,8 @@ def ridges(brightness: np.ndarray, octaves: int = 3) -> np.ndarray:
         coarser = FADE * resample(ridges(half[..., 0], octaves - 1), mean.shape)
     highest, lowest = mean + radius, mean - radius
     return np.dstack([np.maximum(highest, coarser[..., 0]), np.minimum(lowest, coarser[..., 1])])
+
+
+def _gradients(image: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    half = np.pad(image.astype(np.float32) / 2, ((1, 1), (1, 1), (0, 0)), mode="edge")
+    return half[1:-1, 2:] - half[1:-1, :-2], half[2:, 1:-1] - half[:-2, 1:-1]

@@ -24,7 +24,7 @@ from segcore.mixtures import Mixtures, fit_mixtures
 from segcore.pieces import attached
 from segcore.pixel_cut import boundary_weights, cut_band
 from segcore.region_cut import cut_regions, region_borders, seed_counts
-from segcore.superpixels import local_kmeans, region_means, region_strata
+from segcore.superpixels import local_kmeans, region_means
 from segcore.texture import roughness, texture_features
 
 LIGHTNESS = 0.45  # its scale in a descriptor: shading changes lightness far more than hue
@@ -33,9 +33,8 @@ DENOISE = 0.7  # σ in pixels: or faint noise or blur would change the superpixe
 COMPACTNESS, STEPS = 6.0, 3  # SLIC's; less compact than usual, to follow thin parts
 VARIANCE_FLOOR = 1.0  # in Lab: what rounding to 8 bits and JPEG leave in a flat colour
 SEEDS = 800  # pixels enough for a label's mixture
-STRATA = 5  # points enough for a superpixel's posterior
 EDGE_COST = 0.07  # of a boundary along the strongest edge, so that it stays short
-SETTLED = 0.45  # times λ: a pixel whose label leads by more is seldom moved, so the cut skips it
+SETTLED = 0.4  # times λ: a pixel whose label leads by more is seldom moved, so the cut skips it
 CALIBRATION = Calibration(0.68, -0.02, 0.15)
 
 Answer = tuple[np.ndarray, np.ndarray]
@@ -63,16 +62,16 @@ class Combined:
 
     # The weights of the terms on superpixels
     walk: float = 2.5
-    reach: float = 1.2
-    color: float = 0.3
-    extent: float = 0.78
+    reach: float = 0.8
+    color: float = 0.35
+    extent: float = 0.85
     spread: float = 0.0  # these two pay only with more features than colour
     probe: float = 0.0
     frame: float = 0.055  # the weight, in `walk`, of an edge out through the image's frame
     smoothness: float = 1.0  # λ
 
     # ... and of those on the pixels within `band` of the boundary
-    band: int = 10
+    band: int = 8
     nearby: float = 0.6
     pixel_color: float = 0.25
     pixel_smoothness: float = 6.0
@@ -96,7 +95,6 @@ class Combined:
         # Left unconnected: which crumb joins which neighbour is a matter of chance.
         self.index = local_kmeans(denoised, self.superpixels, COMPACTNESS, STEPS)
         self.borders = region_borders(self.sharp, self.index)
-        self.strata = region_strata(self.points, self.index, STRATA)
         self.means = region_means(self.points, self.index)
         colors = np.hstack([self.means[:, : self.own], self.means[:, -1:]]).astype(float)
         colors[:, 0] *= LIGHTNESS
@@ -173,15 +171,15 @@ class Combined:
         for _ in range(self.rounds - 1):
             won = np.where(sources.any(axis=1, keepdims=True), sources, self.weighted(terms))
             won = won.argmax(axis=1)
-            both = (np.vstack([x[::4], self.strata[won == k, 2]]) for k, x in enumerate(samples))
+            both = (np.vstack([x[::4], self.means[won == k]]) for k, x in enumerate(samples))
             mixtures, colors = self.color_model([stratified(x, 2 * SEEDS) for x in both])
             terms = terms | {"color": bounded_log(colors)}
         return terms, mixtures
 
     def color_model(self, samples: list[np.ndarray]) -> tuple[Mixtures, np.ndarray]:
-        """A mixture for each label's samples, and their mean posterior in each superpixel."""
+        """A mixture for each label's samples, and their posterior at each superpixel."""
         mixtures = fit_mixtures(samples, self.components, VARIANCE_FLOOR)
-        return mixtures, np.einsum("ijk->ik", posterior(mixtures, self.strata)) / STRATA
+        return mixtures, posterior(mixtures, self.means)
 
     def cut(self, logits: np.ndarray, mixtures: Mixtures, seeds: np.ndarray) -> np.ndarray:
         """(H, W) labels: a cut on the superpixels, then one on the pixels near its boundary."""

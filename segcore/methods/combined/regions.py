@@ -13,9 +13,9 @@ from segcore.propagation import absorbing_solver, normalized
 from segcore.region_cut import Borders
 from segcore.superpixels import region_centres
 
-LOOKALIKES = 6  # how many superpixels each is joined to, besides those that it touches
+LOOKALIKES = 9  # how many superpixels each is joined to, besides those that it touches
 IMAGE_SPAN = 60.0  # in the search for them, crossing the image counts as this much colour
-JUMP = 0.43  # the weight of an edge to a perfect look-alike, beside 1 for a neighbour
+JUMP = 0.3  # the weight of an edge to a perfect look-alike, beside 1 for a neighbour
 FALLOFF = 3.3  # a typical step in colour divides a weight by e to this power
 LEAK = 0.00025  # the weight left across the strongest edge, which keeps the graph connected
 CONTACT = 1.3  # the power of a border's length: a chance contact counts for little
@@ -63,7 +63,7 @@ def propagation_system(
 ) -> sparse.sparray:
     """I - βS, on a graph that is mostly of look-alikes."""
     count = len(descriptors)
-    alike = nearest_edges(np.hstack([descriptors, IMAGE_SPAN * centres]), LOOKALIKES + 3)
+    alike = nearest_edges(np.hstack([descriptors, IMAGE_SPAN * centres]), LOOKALIKES)
     weights = sum(
         adjacency(
             edges, scale * (np.exp(-FALLOFF * _relative_steps(descriptors, edges)) + LEAK), count
