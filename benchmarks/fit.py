@@ -8,7 +8,7 @@ import argparse
 import copy
 import json
 import os
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Any, NamedTuple
 from unittest.mock import patch
@@ -17,16 +17,15 @@ import numpy as np
 from scipy.optimize import minimize
 from scipy.special import expit
 
-from benchmarks import surface
 from benchmarks.datasets import EVERYWHERE, SCORED_BY_ERROR, Case, find_cases, in_sets
 from benchmarks.expected_iou import Example, best_weights
 from benchmarks.strokes import simulated_strokes
 from segcore import Segmenter, confidence, error, iou
 from segcore.baselines.intervals import paired_interval
 from segcore.checks import as_rgb8
-from segcore.methods.combined import Combined, Round
+from segcore.methods.combined import Combined
 from segcore.methods.parameters import DEFAULTS
-from segcore.region_cut import cut_regions, seed_counts
+from segcore.region_cut import seed_counts
 from segcore.scale import enlarge, reduce_image, working_shape
 from segcore.segmenter import prepare
 
@@ -36,7 +35,8 @@ SETS = {"color": PHOTOS, "learned": PHOTOS, "texture": ("mosaics", "graz")}
 SIMULATED = 2  # more sets of strokes for each image
 LIKE_REAL = 0.1  # what one of those counts for: unlike people, they aim at nothing
 FOLDS = 5
-ON_PIXELS = ("smoothness", "band", "nearby", "pixel_color", "pixel_smoothness")
+MULTIPLES = (0.5, 1.0, 1.5, 2.0)
+OTHER_PARTS = ("frame", "smoothness", "band", "nearby", "pixel_color", "pixel_smoothness")
 
 
 class Trial(NamedTuple):
@@ -73,50 +73,35 @@ def weighed(method: Combined, weights: dict[str, Any]) -> Combined:
     return changed
 
 
-def cut_scores(run: Trial, first: Round, example: Example, candidates: np.ndarray) -> list[float]:
-    """The IoU, in points, of the cut on superpixels under each row of weights."""
-    counts, points = seed_counts(run.method.index, run.seeds), []
-    for weights in candidates:
-        method = weighed(run.method, dict(zip(first.terms, weights, strict=True)))
-        logits = method.weighted(method.refitted(first)[0])
-        chosen = cut_regions(-logits, method.borders, counts, method.smoothness)
-        table = np.eye(counts.shape[1])[chosen].T @ example.truth
-        ious = table.diagonal() / (table.sum(axis=0) + table.sum(axis=1) - table.diagonal())
-        points.append(100 * (ious[1] if len(ious) == 2 else ious.mean()))
-    return points
-
-
 def fit(cases: list[Case], features: str) -> dict[str, Any]:
     """The weights; each set's score with weights from other images; and what each part is worth."""
     cases = in_sets(cases, SETS[features])
     runs, folders = list(trials(cases, features)), [case.image_file.parent for case in cases]
     found = [run.method.first_round(run.seeds) for run in runs]
     names = list(found[0].terms)
-    examples = [
-        Example(
-            np.dstack(list(first.terms.values())),
+    counted = [
+        (
             seed_counts(run.method.index, run.truth),
             seed_counts(run.method.index, run.seeds).sum(axis=1) > 0,
             # A small set counts like a large one.
             (LIKE_REAL if run.on == "simulated" else 1) / folders.count(folders[run.image]),
         )
-        for run, first in zip(runs, found, strict=True)
+        for run in runs
     ]
 
-    # The smooth loss knows nothing of the refit or the cut, so its weights are only a start.
-    start = best_weights(examples)
-    start[names.index("color")] += 0.3  # it shows its worth only once refitted
-    moves = np.random.default_rng(0).uniform(-1, 1, (len(runs), surface.TRIES, len(names)))
-    # The log loss has set the weights' scale, which the pixels' vote relies on: keep it.
-    moves -= (moves @ start / start.sum())[..., None]
-    tried = np.array(list(map(cut_scores, runs, found, examples, start * surface.RANGE**moves)))
-    shares = np.array([example.share for example in examples])
+    def weights(fold: int | None = None, without: str = "") -> dict[str, float]:
+        """Fit to the first round's terms; then to the last round's, which depend on that fit."""
+        used = [k for k, run in enumerate(runs) if run.image % FOLDS != fold]
+        kept = [name for name in names if name != without]
 
-    def weights(fold: int | None = None) -> dict[str, float]:
-        used = np.array([run.image % FOLDS != fold for run in runs])
-        move = surface.top(moves[used], tried[used], shares[used])
-        fitted = start * surface.RANGE ** (move - move @ start / start.sum())
-        return {name: round(float(w), 2) for name, w in zip(names, fitted, strict=True)}
+        def fitted(terms: Iterable[dict[str, np.ndarray]]) -> dict[str, float]:
+            stacked = (np.dstack([each[name] for name in kept]) for each in terms)
+            examples = [Example(x, *counted[k]) for k, x in zip(used, stacked, strict=True)]
+            best = best_weights(examples).round(2).tolist()
+            return dict.fromkeys(names, 0.0) | dict(zip(kept, best, strict=True))
+
+        start = fitted(found[k].terms for k in used)
+        return fitted(weighed(runs[k].method, start).refitted(found[k])[0] for k in used)
 
     def scores(by_fold: list[dict[str, Any]]) -> np.ndarray:
         """Each real case's IoU, or minus its error."""
@@ -124,7 +109,7 @@ def fit(cases: list[Case], features: str) -> dict[str, Any]:
         for run, first in zip(runs, found, strict=True):
             if run.on != "simulated":
                 method = weighed(run.method, by_fold[run.image % len(by_fold)])
-                # Without its weight, the frame is closed to walks too.
+                # Closing the frame changes the first round's walks.
                 terms, mixtures = (
                     method.refitted(first) if method.frame else method.terms(run.seeds)
                 )
@@ -137,28 +122,37 @@ def fit(cases: list[Case], features: str) -> dict[str, Any]:
 
     real = [run for run in runs if run.on != "simulated"]
     sets, images = np.array([run.on for run in real]), np.array([run.image for run in real])
-    whole, folds = weights(), [weights(fold) for fold in range(FOLDS)]
+    smooth = weights()
+
+    # `extent` sets a threshold, whose best place depends on the refit and the cuts. The smooth loss
+    # knows nothing of those, so try a few multiples of its weight on the real score.
+    tried = np.array([scores([smooth | {"extent": m * smooth["extent"]}]) for m in MULTIPLES])
+
+    def finished(fitted: dict[str, float], fold: int | None = None) -> dict[str, float]:
+        best = MULTIPLES[tried[:, images % FOLDS != fold].mean(axis=1).argmax()]
+        return fitted | {"extent": round(best * fitted["extent"], 2)}
+
+    whole, folds = finished(smooth), [finished(weights(fold), fold) for fold in range(FOLDS)]
     print(features, whole, flush=True)
     validated = scores(folds)
-    result: dict[str, Any] = {
+    changes = {name: finished(weights(without=name)) for name in names}
+    changes |= {name: whole | {name: 0} for name in OTHER_PARTS if getattr(runs[0].method, name)}
+    changes["refit"] = whole | {"rounds": 1}
+
+    def by_image(weights: dict[str, Any]) -> np.ndarray:  # one photo's sets are not independent
+        return np.bincount(images, scores([weights])) / np.bincount(images)
+
+    full = by_image(whole)
+    return {
         "weights": whole,
         "cross_validated": {
             on: round(abs(validated[sets == on].mean()), 2) for on in SETS[features]
         },
-    }
-    if features == "color":
-        changes = {name: whole | {name: 0} for name in (*names, *ON_PIXELS)}
-        changes["refit"] = whole | {"rounds": 1}
-
-        def by_image(values: np.ndarray) -> np.ndarray:  # one photo's sets are not independent
-            return np.bincount(images, values) / np.bincount(images)
-
-        full = by_image(scores([whole]))
-        result["without"] = {
-            name: np.round(paired_interval(by_image(scores([change])), full), 2).tolist()
+        "without": {
+            name: np.round(paired_interval(by_image(change), full), 2).tolist()
             for name, change in changes.items()
-        }
-    return result
+        },
+    }
 
 
 def calibration(

@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 from skimage import data, measure, segmentation
 
 from segcore.color import to_lab
-from segcore.superpixels import region_centres, region_means, region_strata, slic
+from segcore.superpixels import region_centres, region_means, slic
 
 
 @given(st.integers(1, 30), st.integers(1, 30), st.integers(1, 200))
@@ -39,4 +39,3 @@ def test_means_centres_and_samples_belong_to_their_region():
         inside = regions == region
         assert region_means(values, regions)[region] == pytest.approx(values[inside].mean(axis=0))
         assert region_centres(regions)[region] == pytest.approx(np.argwhere(inside).mean(axis=0))
-        assert (region_strata(np.float32(regions[..., None]), regions, 3)[region] == region).all()

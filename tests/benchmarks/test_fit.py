@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 from scipy.optimize import approx_fprime
 
-from benchmarks import fit, surface
+from benchmarks import fit
 from benchmarks.expected_iou import Example, best_weights, loss
 from benchmarks.strokes import simulated_strokes
 from segcore import samples
@@ -44,13 +44,6 @@ def test_the_fit_follows_the_gradient_to_the_term_that_tells(labels):
     np.testing.assert_allclose(loss(weights, case)[1], expected, atol=1e-5)
     telling, noise = best_weights([case])
     assert telling > 5 * noise
-
-
-def test_the_surface_finds_a_peak_under_cases_of_any_difficulty():
-    rng = np.random.default_rng(0)
-    moves = rng.uniform(-1, 1, (50, 30, 2))
-    scores = rng.uniform(20, 90, (50, 1)) - 20 * ((moves - [0.5, -0.25]) ** 2).sum(axis=2)
-    np.testing.assert_allclose(surface.top(moves, scores, np.ones(50)), [0.5, -0.25], atol=0.01)
 
 
 def test_simulated_strokes_mark_every_label_and_are_true():
