@@ -36,7 +36,7 @@ SIMULATED = 2  # more sets of strokes for each image
 LIKE_REAL = 0.1  # what one of those counts for: unlike people, they aim at nothing
 FOLDS = 5
 MULTIPLES = (0.5, 1.0, 1.5, 2.0)
-OTHER_PARTS = ("frame", "smoothness", "band", "nearby", "pixel_color", "pixel_smoothness")
+OTHER_PARTS = ("frame", "band", "nearby", "pixel_color", "smoothness")
 
 
 class Trial(NamedTuple):
@@ -124,7 +124,7 @@ def fit(cases: list[Case], features: str) -> dict[str, Any]:
     sets, images = np.array([run.on for run in real]), np.array([run.image for run in real])
     smooth = weights()
 
-    # `extent` sets a threshold, whose best place depends on the refit and the cuts. The smooth loss
+    # `extent` sets a threshold, whose best place depends on the refit and the cut. The smooth loss
     # knows nothing of those, so try a few multiples of its weight on the real score.
     tried = np.array([scores([smooth | {"extent": m * smooth["extent"]}]) for m in MULTIPLES])
 

@@ -72,7 +72,7 @@ def labels(variants: Mapping[str, Variant], _: list[Case]) -> dict[str, Any]:
     two = (many + 11) // 12  # the left half against the right
     rows = {}
     for name, variant in variants.items():
-        solve = variant.prepare(image)
+        solve = variant.prepare(image)  # one for both, so that it cannot reuse its last answer
         rows[name] = best_of_turns({"2": partial(solve, two), "24": partial(solve, many)})
     return rows
 

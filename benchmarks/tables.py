@@ -144,12 +144,17 @@ def yuan(scores: Scores) -> str:
 def terms(fit: dict[str, Any]) -> str:
     if not fit:
         return ""
-    validated = fit["cross_validated"]
-    scored = table(
-        ["", *validated], [["cross-validated", *(f"{s:.2f}" for s in validated.values())]]
-    )
-    lines = ([term, f"{Interval(*gap):+.2f}"] for term, gap in fit["without"].items())
-    return f"{scored}\n\n{table(['without', 'change in score'], lines)}"
+    fits = {"color": fit} | {kind: fit[kind] for kind in ("texture", "learned") if kind in fit}
+
+    def by_features(part: str, corner: str, cell: Callable[[Any], str]) -> str:
+        columns = [each[part] for each in fits.values()]
+        names = dict.fromkeys(name for column in columns for name in column)
+        lines = ([name, *(cell(c[name]) if name in c else "" for c in columns)] for name in names)
+        return table([corner, *fits], lines)
+
+    validated = by_features("cross_validated", "cross-validated", "{:.2f}".format)
+    without = by_features("without", "without", lambda gap: f"{Interval(*gap):+.2f}")
+    return f"{validated}\n\n{without}"
 
 
 def confidence(pooled: dict[str, np.ndarray]) -> str:

@@ -17,23 +17,20 @@ _METHODS: dict[str, Any] = {
 # Texture is blurred and learned features are coarse but sure, so each shifts the best weights.
 DEFAULTS: dict[tuple[str, str], dict[str, Any]] = {
     ("combined", "texture"): {
-        "walk": 1.81,
-        "reach": 0.78,
-        "color": 1.4,
-        "extent": 0.42,
-        "probe": 7.03,
-        "smoothness": 5.0,
+        "walk": 1.64,
+        "color": 0.53,
+        "extent": 0.98,
+        "probe": 2.36,
         "rounds": 3,
         "band": 14,
         "nearby": 0.0,
         "pixel_color": 0.12,
-        "pixel_smoothness": 8.0,
+        "smoothness": 8.0,
         "blur": 2.0,
         "modelled": 6,
     },
     ("combined", "learned"): {
         "walk": 1.47,
-        "reach": 0.91,
         "color": 0.77,
         "extent": 0.0,
         "spread": 1.26,

@@ -7,7 +7,7 @@ from skimage import data
 from skimage.draw import disk
 from skimage.feature import canny
 
-from segcore import iou, samples, segment
+from segcore import Segmenter, iou, samples, segment
 
 
 def noisy(image, sigma=6, seed=0):
@@ -90,3 +90,25 @@ def test_the_ground_shows_through_a_hole():
     seeds[10, 20:180], seeds[47, 90:110] = 1, 2
     image = noisy(np.array([[60, 120, 60], [200, 60, 60]])[truth - 1])
     assert iou(segment(image, seeds).labels, truth) > 0.99
+
+
+def test_a_dab_that_agrees_changes_nothing():
+    moth = samples.load("camouflage")
+    solve = Segmenter(moth.image)
+    labels = solve(moth.seeds).labels
+    for label in (1, 2):
+        places = np.argwhere(ndimage.minimum_filter((labels == label) & (moth.seeds == 0), 15))
+        for place in places[:: len(places) // 4]:
+            seeds = moth.seeds.copy()
+            seeds[disk(tuple(place), 5, shape=seeds.shape)] = label
+            assert np.array_equal(solve(seeds).labels, labels)
+
+
+def test_a_dab_that_disagrees_is_learnt_from_whatever_came_before():
+    image, seeds, cell = cells(60, 18)
+    seeds[cell == 8] = 2
+    solve = Segmenter(image)
+    assert pieces(solve(np.where(cell == 33, 0, seeds)).labels) == 1
+    labels = solve(seeds).labels
+    assert iou(labels, 1 + np.isin(cell, (8, 33))) > 0.97
+    assert np.array_equal(labels, segment(image, seeds).labels)

@@ -3,14 +3,12 @@
 import numpy as np
 import pytest
 from scipy import sparse
-from scipy.sparse.csgraph import floyd_warshall
 from skimage.draw import disk
 
 from segcore.graphs import adjacency, grid_edges
 from segcore.methods.combined import Combined, evidence, pixels
-from segcore.methods.combined.strokes import medial_axes
+from segcore.methods.combined.strokes import medial_axes, separate_strokes
 from segcore.propagation import absorbing_solver
-from segcore.superpixels import region_strata
 
 
 @pytest.fixture(scope="module")
@@ -34,18 +32,10 @@ def test_the_absorbing_solver_is_a_dense_solve():
 
 def test_every_walk_ends_somewhere_and_one_from_a_seed_mostly_there(graph):
     regions, sources, colors = graph
-    ends = evidence.random_walk(regions, sources, colors, evidence.backdrop(regions, sources))
+    exits = 0.05 * evidence.backdrop(regions, sources, evidence.extent(regions, sources))
+    ends = evidence.random_walk(regions, sources, colors, exits)
     np.testing.assert_allclose(ends.sum(axis=1), 1)
     assert (ends[sources > 0] > 0.5).all()
-
-
-def test_reach_is_the_shortest_path(graph):
-    regions, sources, colors = graph
-    found = np.expm1(-evidence.reach(regions, sources, colors))
-    for label in range(3):
-        costs = regions.neighbours.toarray() * ((1 - colors[:, label]) ** 4 + evidence.PLAIN_STEP)
-        expected = floyd_warshall(costs)[sources[:, label] > 0].min(axis=0)
-        np.testing.assert_allclose(found[:, label], expected, atol=1e-12)
 
 
 def test_with_no_frame_weight_the_frame_plays_no_part():
@@ -80,8 +70,8 @@ def test_a_stroke_shrinks_to_its_path_and_a_filled_area_stays():
     assert axes[75, 30] == 2 and np.abs(np.argwhere(axes[60:90]) - (15, 30)).max() <= 2
 
 
-def test_strata_are_the_means_of_ranked_parts():
-    values = np.random.default_rng(0).permutation(24).reshape(4, 6, 1).astype(np.float32)
-    regions = np.repeat([0, 1], 12).reshape(4, 6)
-    expected = np.sort(values.reshape(2, 12)).reshape(2, 3, 4).mean(axis=2)
-    np.testing.assert_allclose(region_strata(values, regions, 3)[..., 0], expected)
+def test_a_dab_is_a_short_stroke_of_a_label_that_has_a_long_one():
+    seeds = np.zeros((200, 200), np.uint8)
+    seeds[10, 10:90], seeds[30:35, 30:35], seeds[100:105, 100:105] = 1, 1, 2
+    strokes, dabs = separate_strokes(seeds)
+    assert np.array_equal(np.argwhere(dabs[strokes]), np.argwhere(np.ones((5, 5))) + 30)

@@ -45,7 +45,6 @@ def test_the_defaults_keep_their_scores(setting, data_folder):
         assert fmean(sets[name]["scores"][""]) <= ceiling, name
 
 
-@pytest.mark.xfail(reason="the click teaches a colour that a shadow or a saddle beside it shares")
 @pytest.mark.parametrize(
     ("name", "stem", "place"),
     [("sparse", "21077", (219, 246)), ("pascal", "007_006364", (320, 273))],

@@ -55,7 +55,7 @@ def test_propagation_labels_a_photo_as_a_direct_solve_does_even_far_from_the_see
         ("graph_cut", {"smoothness": 0}),
         ("graph_cut", {"superpixels": ()}),
         ("graph_cut", {"step": 1, "lookalikes": 0, "band": None}),
-        *[("combined", {term: 0}) for term in ("walk", "extent", "reach", "color", "band")],
+        *[("combined", {term: 0}) for term in ("walk", "extent", "color", "band")],
     ],
 )
 def test_a_parameter_reaches_its_method(method, parameters):

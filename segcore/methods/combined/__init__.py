@@ -1,7 +1,7 @@
-"""Both papers' ideas in one conditional random field.
+"""The first paper's mixtures and the second's graph and cut, in one conditional random field.
 
-On superpixels, a label's logit is a weighted sum of the terms in `evidence`. A cut smooths them,
-a second cut redraws the boundary on pixels, and an object keeps only what its strokes are on.
+On superpixels, a label's logit is a weighted sum of the terms in `evidence`. A graph cut redraws
+the boundary on pixels, and an object keeps only what its strokes are on.
 `python -m benchmarks.fit` gives the weights.
 """
 
@@ -23,7 +23,7 @@ from segcore.methods.combined.strokes import medial_axes, separate_strokes
 from segcore.mixtures import Mixtures, fit_mixtures
 from segcore.pieces import attached
 from segcore.pixel_cut import boundary_weights, cut_band
-from segcore.region_cut import cut_regions, region_borders, seed_counts
+from segcore.region_cut import region_borders, seed_counts
 from segcore.superpixels import local_kmeans, region_means
 from segcore.texture import roughness, texture_features
 
@@ -61,24 +61,22 @@ class Combined:
     rounds: int = 2  # after each but the last, the mixtures are refitted to its result
 
     # The weights of the terms on superpixels
-    walk: float = 2.5
-    reach: float = 0.8
-    color: float = 0.35
-    extent: float = 0.85
+    walk: float = 3.27
+    color: float = 0.47
+    extent: float = 1.03
     spread: float = 0.0  # these two pay only with more features than colour
     probe: float = 0.0
     frame: float = 0.055  # the weight, in `walk`, of an edge out through the image's frame
-    smoothness: float = 1.0  # λ
 
     # ... and of those on the pixels within `band` of the boundary
     band: int = 8
     nearby: float = 0.6
     pixel_color: float = 0.25
-    pixel_smoothness: float = 6.0
+    smoothness: float = 6.0  # λ
 
     # How the channels after the pixel's own are used
     blur: float = 0.0  # if above 0, add the texture that is left after a blur of this σ
-    modelled: int = 0  # how many of them the mixtures and the cuts see
+    modelled: int = 0  # how many of them the mixtures and the cut see
     extra: float = 0.1  # their scale in `spread` and `probe`
 
     def __post_init__(self) -> None:
@@ -94,15 +92,15 @@ class Combined:
 
         # Left unconnected: which crumb joins which neighbour is a matter of chance.
         self.index = local_kmeans(denoised, self.superpixels, COMPACTNESS, STEPS)
-        self.borders = region_borders(self.sharp, self.index)
+        borders = region_borders(self.sharp, self.index)
         self.means = region_means(self.points, self.index)
         colors = np.hstack([self.means[:, : self.own], self.means[:, -1:]]).astype(float)
         colors[:, 0] *= LIGHTNESS
         others = region_means(features[..., self.own :], self.index)
-        self.regions = region_graph(self.index, self.borders, np.hstack([colors, HINT * others]))
+        self.regions = region_graph(self.index, borders, np.hstack([colors, HINT * others]))
         self.descriptors = np.hstack([colors, self.extra * others])
         if self.spread:
-            self.system = propagation_system(self.descriptors, self.regions.centres, self.borders)
+            self.system = propagation_system(self.descriptors, self.regions.centres, borders)
         self.remembered: tuple[np.ndarray, Answer] | None = None
 
     def __call__(self, seeds: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
@@ -128,10 +126,6 @@ class Combined:
         logits = self.weighted(terms)
         return self.cut(logits, mixtures, seeds), logits
 
-    def logits(self, seeds: np.ndarray) -> np.ndarray:
-        """(superpixels, L): each label's log-probability, up to a constant."""
-        return self.weighted(self.terms(seeds)[0])
-
     def weighted(self, terms: dict[str, np.ndarray]) -> np.ndarray:
         """The sum of the terms, each times the parameter of its name."""
         return np.sum([getattr(self, name) * term for name, term in terms.items()], axis=0)
@@ -155,7 +149,6 @@ class Combined:
         exits = self.frame * evidence.backdrop(regions, sources, extent)
         terms = {
             "walk": bounded_log(evidence.random_walk(regions, sources, colors, exits)),
-            "reach": evidence.reach(regions, sources, colors),
             "color": bounded_log(colors),
             "extent": extent,
         }
@@ -169,8 +162,7 @@ class Combined:
         """As in GrabCut, each label's mixture learns from the superpixels that it has won."""
         terms, mixtures, sources, samples = first
         for _ in range(self.rounds - 1):
-            won = np.where(sources.any(axis=1, keepdims=True), sources, self.weighted(terms))
-            won = won.argmax(axis=1)
+            won = likeliest(self.weighted(terms), sources)
             both = (np.vstack([x[::4], self.means[won == k]]) for k, x in enumerate(samples))
             mixtures, colors = self.color_model([stratified(x, 2 * SEEDS) for x in both])
             terms = terms | {"color": bounded_log(colors)}
@@ -182,9 +174,8 @@ class Combined:
         return mixtures, posterior(mixtures, self.means)
 
     def cut(self, logits: np.ndarray, mixtures: Mixtures, seeds: np.ndarray) -> np.ndarray:
-        """(H, W) labels: a cut on the superpixels, then one on the pixels near its boundary."""
-        chosen = cut_regions(-logits, self.borders, seed_counts(self.index, seeds), self.smoothness)
-        rough = (chosen + 1).astype(np.int32).take(self.index)
+        """(H, W) labels: each superpixel's likeliest, then a cut on the pixels near a boundary."""
+        rough = (likeliest(logits, seed_counts(self.index, seeds)) + 1).take(self.index)
         probabilities = softmax(logits, axis=1)
 
         def costs(band: np.ndarray) -> np.ndarray:
@@ -195,8 +186,12 @@ class Combined:
             colors = posterior(mixtures, points)
             return -self.nearby * bounded_log(votes) - self.pixel_color * bounded_log(colors)
 
-        lead = SETTLED * self.pixel_smoothness
-        labels = cut_band(
-            costs, self.boundary, rough, seeds, self.band, self.pixel_smoothness, lead
-        )
+        lead = SETTLED * self.smoothness
+        labels = cut_band(costs, self.boundary, rough, seeds, self.band, self.smoothness, lead)
         return attached(labels, seeds)
+
+
+def likeliest(logits: np.ndarray, seeded: np.ndarray) -> np.ndarray:
+    """Each superpixel's best column of `logits`, among the labels that have most seeds in it."""
+    commonest = seeded == seeded.max(axis=1, keepdims=True)
+    return np.where(commonest, logits, -np.inf).argmax(axis=1).astype(np.int32)

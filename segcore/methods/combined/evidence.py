@@ -5,7 +5,6 @@
 
 import numpy as np
 from scipy import sparse
-from scipy.sparse.csgraph import dijkstra
 from scipy.special import softmax
 
 from segcore.methods.combined.regions import Regions
@@ -16,8 +15,6 @@ LEAST = 0.02  # added to a probability, so that no one term can overrule all the
 OUTLIER = -4.5  # a log density, for each dimension, below which a colour is simply unknown
 ABSORPTION = 6.0  # the weight of a seed's edge to its label, beside 1 for a like neighbour
 STOP = 0.001  # ... and of stopping anywhere: about once in a walk across the image
-POWER = 4  # of a step's cost: one clear obstacle counts for more than many faint ones
-PLAIN_STEP = 0.005  # what a step with no obstacle costs, so that distance still counts a little
 NARROWEST = 0.06  # the least extent of strokes, as a share of the image's side
 RIDGE = 50.0  # in squared Lab: a direction that varies less than this is not trusted
 
@@ -52,18 +49,6 @@ def random_walk(
     """
     targets = ABSORPTION * sources + np.outer(regions.on_frame, exits) + STOP * colors
     return regions.solve(targets.sum(axis=1), targets).clip(0, 1)
-
-
-def reach(regions: Regions, sources: np.ndarray, colors: np.ndarray) -> np.ndarray:
-    """-log(1 + d), for the geodesic distance d through colours unlikely for the label.
-
-    This is the first paper's idea, on the graph: a front is fast where its mixture is high.
-    """
-    graph, distances = regions.neighbours.copy(), []
-    for source, color in zip(sources.T, colors.T, strict=True):
-        graph.data = ((1 - color) ** POWER + PLAIN_STEP).take(graph.indices)
-        distances.append(dijkstra(graph, indices=np.flatnonzero(source), min_only=True))
-    return -np.log1p(np.column_stack(distances))
 
 
 def extent(regions: Regions, sources: np.ndarray) -> np.ndarray:

@@ -32,7 +32,6 @@ class Regions(NamedTuple):
     around: np.ndarray  # (n, AROUND): the nearest to each, itself included
     on_frame: np.ndarray  # (n,) booleans
     escape: np.ndarray  # (n,): the probability that a short walk leaves by the frame
-    neighbours: sparse.csr_array  # which touch
     solve: Callable[..., np.ndarray]  # `absorbing_solver`, over neighbours and look-alikes
 
 
@@ -54,8 +53,7 @@ def region_graph(index: np.ndarray, borders: Borders, descriptors: np.ndarray) -
     weights += adjacency(alike, jumping, count)
     solve = absorbing_solver(sparse.diags_array(weights.sum(axis=1)) - weights)
     escape = solve(EXIT * on_frame + SHORT, EXIT * on_frame).clip(0, 1)
-    neighbours = adjacency(edges, np.ones(len(edges)), count)
-    return Regions(centres, around, on_frame, escape, neighbours, solve)
+    return Regions(centres, around, on_frame, escape, solve)
 
 
 def propagation_system(
