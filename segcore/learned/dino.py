@@ -2,9 +2,10 @@
 
 import numpy as np
 import torch
+from torch import Tensor
 from torch.nn.functional import gelu
 
-from segcore.learned.layers import Layers, attention, stretched
+from segcore.learned.layers import Layers, attention, quick_products, stretched
 
 PATCH = 14  # pixels a side
 LAYERS, HEADS = 12, 6
@@ -20,11 +21,16 @@ def describe(net: Layers, image: np.ndarray, rows: int, columns: int) -> np.ndar
     x = x + stretched(positions[:, 1:].mT.unflatten(2, TRAINED_GRID), x.shape)
     x = torch.cat([start["cls_token"] + positions[:, :1], x.flatten(0, 1)[None]], dim=1)
     for number in range(LAYERS):
-        layer = net / f"encoder.layer.{number}"
-        y = layer.norm("norm1", x)
-        q, k, v = (layer.linear(f"attention.attention.{n}", y) for n in ("query", "key", "value"))
-        y = layer.linear("attention.output.dense", attention(q, k, v, HEADS))
-        x += layer["layer_scale1.lambda1"] * y
-        y = layer.linear("mlp.fc2", gelu(layer.linear("mlp.fc1", layer.norm("norm2", x))))
-        x += layer["layer_scale2.lambda1"] * y
+        with quick_products():
+            x = _block(net / f"encoder.layer.{number}", x)
     return net.norm("layernorm", x)[0, 1:].unflatten(0, (rows, columns)).numpy()
+
+
+def _block(net: Layers, x: Tensor) -> Tensor:
+    """Every token attends to all the others, and then passes through a perceptron."""
+    y = net.norm("norm1", x)
+    q, k, v = (net.linear(f"attention.attention.{n}", y) for n in ("query", "key", "value"))
+    y = net.linear("attention.output.dense", attention(q, k, v, HEADS))
+    x += net["layer_scale1.lambda1"] * y
+    y = net.linear("mlp.fc2", gelu(net.linear("mlp.fc1", net.norm("norm2", x))))
+    return x + net["layer_scale2.lambda1"] * y

@@ -9,6 +9,8 @@ from torch import Tensor
 from torch.nn import functional
 
 _MEAN, _SPREAD = [0.485, 0.456, 0.406], [0.229, 0.224, 0.225]  # of the training images
+# These processors multiply 16-bit floats about four times as fast. The others only emulate them.
+BFLOAT16 = bool(torch.cpu.get_capabilities().get("avx512_bf16"))
 
 
 class Layers:
@@ -44,10 +46,22 @@ class Layers:
         return planes[0].permute(1, 2, 0)
 
 
+def quick_products() -> torch.autocast:
+    """A context in which matrix products take 16-bit floats, if that is quicker."""
+    return torch.autocast("cpu", torch.bfloat16, enabled=BFLOAT16)
+
+
 def attention(queries: Tensor, keys: Tensor, values: Tensor, heads: int) -> Tensor:
     """softmax(QKᵀ / √d) V on (batch, tokens, channels), with the channels shared among heads."""
-    split = (x.unflatten(2, (heads, -1)).transpose(1, 2) for x in (queries, keys, values))
-    return functional.scaled_dot_product_attention(*split).transpose(1, 2).flatten(2)
+    if queries.dtype == torch.float32:  # PyTorch's own, which gains nothing from 16 bits
+        split = (x.unflatten(2, (heads, -1)).transpose(1, 2) for x in (queries, keys, values))
+        return functional.scaled_dot_product_attention(*split).transpose(1, 2).flatten(2)
+    heard = []
+    for q, k, v in zip(*(x.chunk(heads, dim=2) for x in (queries, keys, values)), strict=True):
+        k, v = (k / k.shape[2] ** 0.5).mT, v.contiguous()
+        # A few queries at a time stay in the processor's cache.
+        heard.append(torch.cat([(few @ k).softmax(dim=2) @ v for few in q.split(256, dim=1)], 1))
+    return torch.cat(heard, dim=2)
 
 
 def stretched(positions: Tensor, shape: tuple[int, ...]) -> Tensor:

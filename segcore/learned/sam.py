@@ -8,7 +8,7 @@ import torch
 from torch import Tensor
 from torch.nn.functional import conv2d, gelu, pad, relu
 
-from segcore.learned.layers import Layers, attention, stretched
+from segcore.learned.layers import Layers, attention, quick_products, stretched
 from segcore.learned.prompts import Prompt
 
 STAGES = ((1, 8), (2, 4), (7, 14), (2, 7))  # the blocks in each, and the side of their windows
@@ -28,7 +28,8 @@ def encode(net: Layers, image: np.ndarray, side: int) -> tuple[np.ndarray, ...]:
         for block, number in zip(range(blocks), numbers, strict=False):
             halve = stage > 0 and block == 0
             size = STAGES[stage - 1][1] if halve else len(x) if number in GLOBAL_BLOCKS else window
-            x = _block(backbone / f"blocks.{number}", x, size, 2**stage, halve)
+            with quick_products():
+                x = _block(backbone / f"blocks.{number}", x, size, 2**stage, halve)
         levels.append(neck.linear(str(3 - stage), x))
     coarse = levels[2] + levels[3].repeat_interleave(2, 0).repeat_interleave(2, 1)
     coarse += net["no_memory_embedding"] + net["prompt_encoder.no_mask_embed.weight"]
@@ -41,7 +42,7 @@ def _block(net: Layers, x: Tensor, window: int, heads: int, halve: bool) -> Tens
     """Attention within square windows, then a perceptron. It may halve the grid's side."""
     y, across, extra = net.norm("layer_norm1", x), math.ceil(len(x) / window), -len(x) % window
     if halve:
-        x = _pooled(net.linear("proj", y))
+        x = _pooled(net.linear("proj", y)).float()
     y = pad(y, (0, 0, 0, extra, 0, extra)).view(across, window, across, window, -1).transpose(1, 2)
     queries, keys, values = net.linear("attn.qkv", y.flatten(0, 1)).chunk(3, dim=-1)
     if halve:

@@ -12,6 +12,16 @@ torch = pytest.importorskip("torch")
 transformers = pytest.importorskip("transformers")
 
 
+@pytest.fixture(autouse=True)
+def layers(monkeypatch):
+    """In 32 bits, like transformers, and with no pass kept from another test."""
+    from segcore.learned import layers
+
+    monkeypatch.setattr(layers, "BFLOAT16", False)
+    monkeypatch.setattr(learned, "once", lambda network, *given: network(*given))
+    return layers
+
+
 def photo(height, width):
     """An image that needs no resizing, and the same as the networks take it."""
     image = np.array(Image.fromarray(samples.load("coffee").image).resize((width, height)))
@@ -58,3 +68,12 @@ def test_sam_gives_the_same_masks():
         np.testing.assert_allclose(masks, want, atol=1e-3)
         want = torch.cat([one.iou_scores, three.iou_scores], dim=2)[0, 0]
         np.testing.assert_allclose(expected, want, atol=1e-4)
+
+
+def test_16_bits_give_nearly_the_same_patches_and_masks(layers):
+    image, patches, masks = photo(128, 128)[0], [], []
+    for layers.BFLOAT16 in False, True:
+        patches.append(learned.patch_features(image, 18))  # more queries than are taken at once
+        masks.append(learned.mask_decoder(image, 320)(((0.3, 0.5, INSIDE),)).masks > 0)
+    assert not np.array_equal(*patches) and np.sum(np.multiply(*patches), axis=2).mean() > 0.999
+    assert np.mean(np.equal(*masks)) > 0.995
