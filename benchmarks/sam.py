@@ -60,8 +60,9 @@ class ClickedSegmentAnything:
         for label, kind in (OBJECT, INSIDE), (BACKGROUND, OUTSIDE):
             new = np.argwhere(((seeds == label) & (self.seeds != label))[1:-1, 1:-1]) + 1
             if len(new):  # the frame is left out; the click is the disc that explains the rest
-                centre = min(new, key=lambda at: np.sum(clicked(self.seeds, at, label) != seeds))
-                self.points += ((*(centre + 0.5) / seeds.shape, kind),)
+                misfits = [np.sum(clicked(self.seeds, tuple(at), label) != seeds) for at in new]
+                row, column = (new[np.argmin(misfits)] + 0.5) / seeds.shape
+                self.points += ((row, column, kind),)
                 # Mask 0 is the one that it learnt to give for several points.
                 index = learned.WHOLE if len(self.points) == 1 else 0
                 self.mask = self.ask(self.points, self.mask).masks[index]
