@@ -16,6 +16,7 @@ from benchmarks.accuracy import accuracy
 from benchmarks.clicks import clicks
 from benchmarks.datasets import find_cases, in_sets
 from benchmarks.download import download_grabcut50
+from benchmarks.passes import passes
 from benchmarks.scale import scale
 from benchmarks.stability import stability
 from benchmarks.tables import tables
@@ -39,8 +40,9 @@ SECTIONS: dict[str, tuple[Callable[..., dict[str, Any]], Mapping[str, Variant]]]
     "networks": (accuracy, sam.ROWS),
     "network-clicks": (clicks, sam.CLICKED),
     "network-speed": (partial(speed.speed, every=10), variants.TIMED_NETWORKS),
+    "network-passes": (passes, variants.TIMED_NETWORKS),
 }
-NEED_NO_DATA = {"labels", "eikonal", "startup", "scale"}
+NEED_NO_DATA = {"labels", "eikonal", "startup", "scale", "network-passes"}
 
 
 def main(arguments: Sequence[str] | None = None) -> None:

@@ -1,18 +1,12 @@
-"""Segment Anything as a peer, and the rows that need a network.
+"""Segment Anything as a peer, and the rows that need a network."""
 
-`python -m benchmarks.sam` times each network's pass beside the same pass in transformers.
-"""
-
-from collections.abc import Callable
 from functools import partial
-from time import process_time
-from typing import Any
 
 import numpy as np
 
 from benchmarks.clicks import BACKGROUND, OBJECT, clicked
 from benchmarks.variant import Variant
-from segcore import learned, samples
+from segcore import learned
 from segcore.checks import as_rgb8
 from segcore.learned.prompts import INSIDE, OUTSIDE, Prompt, corrections, fit, places, prompt
 from segcore.scale import resample
@@ -87,41 +81,3 @@ ROWS = CLICKED | {
     "fast_marching, learned": Variant("fast_marching", "learned"),
     "graph_cut, learned": Variant("graph_cut", "learned"),
 }
-
-
-def main() -> None:
-    import torch
-    import transformers
-
-    from segcore.learned import layers, sam
-
-    def seconds(run: Callable[[], Any]) -> float:
-        start = process_time()
-        with torch.inference_mode():
-            run()
-        return process_time() - start
-
-    torch.set_num_threads(1)
-    image, side = samples.load("astronaut").image, 14 * learned.PATCHES
-    dino, stock = (
-        kind.from_pretrained(model.name, revision=model.revision)
-        for kind, model in [
-            (transformers.Dinov2Model, learned.DINO),
-            (transformers.Sam2Model, learned.SAM),
-        ]
-    )
-    learned.patch_features(image, 1)  # loads the weights
-    encode = partial(sam.encode, layers.Layers(learned.load(learned.SAM)), image)
-    passes = {
-        "DINOv2, transformers": partial(dino, torch.randn(1, 3, side, side)),
-        "DINOv2, segcore": partial(learned.patch_features, image),
-        "SAM, transformers": partial(stock.get_image_embeddings, torch.randn(1, 3, 1024, 1024)),
-        "SAM, segcore": partial(encode, 1024),
-        "SAM, segcore, side=672": partial(encode, 672),
-    }
-    for name, run in passes.items():
-        print(f"{name:24}{seconds(run):5.1f} s")
-
-
-if __name__ == "__main__":
-    main()

@@ -54,6 +54,7 @@ def tables(measured: dict[str, Any]) -> dict[str, str]:
         "eikonal": eikonal(rows("eikonal")),
         "startup": startup(rows("startup")),
         "scale": scale(rows("scale")),
+        "passes": passes(rows("network-passes")),
         "machines": machines(measured),
     }
 
@@ -250,6 +251,15 @@ def scale(rows: Rows) -> str:
     )
     header = ["", "megapixels", "seconds", "peak MB", "boundary %", "thin stroke IoU"]
     return table(header, lines)
+
+
+def passes(rows: Rows) -> str:
+    lines = []
+    for name, row in rows.items():
+        for code, ms in row["ms"].items():
+            peak = str(row["peak_mb"]) if code == "segcore" else ""
+            lines.append([name, code, f"{ms:.0f}", f"{row['ms']['transformers'] / ms:.1f}", peak])
+    return table(["", "its network in", "ms", "× transformers' speed", "peak MB"], lines)
 
 
 def canvas(figures: dict[str, Any]) -> str:
