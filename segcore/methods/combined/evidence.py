@@ -15,6 +15,7 @@ LEAST = 0.02  # added to a probability, so that no one term can overrule all the
 OUTLIER = -4.5  # a log density, for each dimension, below which a colour is simply unknown
 ABSORPTION = 6.0  # the weight of a seed's edge to its label, beside 1 for a like neighbour
 STOP = 0.001  # ... and of stopping anywhere: about once in a walk across the image
+ESCAPE = 2.0  # nearness to the frame outweighs scatter, or one dab could not mark a background
 NARROWEST = 0.06  # the least extent of strokes, as a share of the image's side
 RIDGE = 50.0  # in squared Lab: a direction that varies less than this is not trusted
 
@@ -33,10 +34,11 @@ def posterior(mixtures: Mixtures, points: np.ndarray) -> np.ndarray:
 def backdrop(regions: Regions, sources: np.ndarray, extents: np.ndarray) -> np.ndarray:
     """(L,): the probability that each label is the background. No id is told that it is.
 
-    The background's strokes are scattered, and a walk from them soon leaves by the frame.
+    A walk from its strokes soon leaves by the frame, and they are scattered. The more labels there
+    are, the likelier that several share the frame.
     """
     escape = np.log(regions.escape + 1e-3) @ (sources / sources.sum(axis=0))
-    return softmax(escape - extents[0])
+    return softmax((ESCAPE * escape - extents[0]) / max(len(escape) - 1, 1))
 
 
 def random_walk(
