@@ -27,12 +27,12 @@ REDONE = {
 }
 #: The ablation's parts that are not terms, in the lesson's words.
 PARTS = {
-    "smoothness": "step 1: the cut on superpixels",
+    "frame": "the trapdoors on the frame",
+    "refit": "step 1: the refit",
     "band": "step 2: the cut on pixels",
     "nearby": "its nearby superpixels",
     "pixel_color": "its pixel's own colour",
-    "pixel_smoothness": "its boundary term",
-    "refit": "refitting the mixtures",
+    "smoothness": "its boundary term",
 }
 
 
@@ -42,6 +42,11 @@ def astronaut_strokes() -> np.ndarray:
         [(330, 60), (420, 130), (480, 260), (440, 420)],
     ]
     return draw_strokes((512, 512), {1: background, 2: [[(225, 60), (220, 200), (170, 380)]]}, 4)
+
+
+def dab(place: tuple[int, int]) -> np.ndarray:
+    """Seeds for the astronaut's photo: one dab of the object, at (x, y)."""
+    return draw_strokes((512, 512), {2: [[place]]}, 4)
 
 
 def two_dabs(moth: Sample) -> np.ndarray:
@@ -92,12 +97,14 @@ def resampled(
     return fig
 
 
-def _forest(ax: Axes, gaps: Mapping[str, Interval], sign: int = 1) -> None:
+def _forest(
+    ax: Axes, gaps: Mapping[str, Interval], sign: int = 1, missing: str = "not run"
+) -> None:
     """A dot and a line for each interval, times `sign`. One that holds zero is grey."""
     ax.axvline(0, color="0.2", linewidth=1)
     for place, gap in enumerate(gaps.values()):
         if np.isnan(gap.mean):
-            ax.text(0.6, place, "not run", transform=ax.get_yaxis_transform(), va="center", size=9)
+            ax.text(0.6, place, missing, transform=ax.get_yaxis_transform(), va="center", size=9)
             continue
         color = "0.55" if gap.low <= 0 <= gap.high else COLORS[1]
         ax.plot([sign * gap.low, sign * gap.high], [place, place], color=color)
@@ -141,13 +148,13 @@ def beside_the_paper() -> Figure:
 
 
 def votes(terms: Mapping[str, np.ndarray], index: np.ndarray) -> Figure:
-    """The lead for the object of five (superpixels, 2) terms and their sum, on one scale."""
+    """The lead for the object of three (superpixels, 2) terms and their sum, on one scale."""
     terms = {**terms, "their sum": np.sum(list(terms.values()), axis=0)}
-    fig, axes = figure(3, 2, height=2.75, width=8.4)
+    fig, axes = figure(4, height=2.4)
     for ax, (name, term) in zip(axes.flat, terms.items(), strict=True):
         lead = (term[:, 1] - term[:, 0]).astype(np.float32)[index]
-        drawn = heatmap(ax, lead, name, cmap="RdBu_r", vmin=-4, vmax=4)
-    fig.colorbar(drawn, ax=axes, shrink=0.6, extend="both", label="object minus background")
+        drawn = heatmap(ax, lead, name, cmap="RdBu_r", vmin=-8, vmax=8)
+    fig.colorbar(drawn, ax=axes, shrink=0.8, extend="both", label="object minus background")
     return fig
 
 
@@ -158,6 +165,27 @@ def verdict(photo: np.ndarray, seeds: np.ndarray, logits: np.ndarray, index: np.
     heatmap(
         right, chance, "the softmax", "probability of the object", cmap="RdBu_r", vmin=0, vmax=1
     )
+    return fig
+
+
+def changes(
+    photo: np.ndarray,
+    before: np.ndarray,
+    dabs: Mapping[str, np.ndarray],
+    outcomes: Mapping[str, Sequence[np.ndarray]],
+) -> Figure:
+    """For each dab, the pixels whose label changes: if it is always learnt, and by Hart's rule."""
+    fig, axes = figure(2 * len(dabs), height=2.9)
+    dimmed = np.dstack([photo.mean(axis=2) / 2] * 3).astype(np.uint8)
+    for pair, (name, marked) in zip(axes.reshape(-1, 2), dabs.items(), strict=True):
+        row, column = np.argwhere(marked).mean(axis=0)
+        rules = ("always learnt", "Hart's rule")
+        for ax, rule, after in zip(pair, rules, outcomes[name][1:], strict=True):
+            moved = after != before
+            # Thickened, or a sliver along an outline would vanish at this size.
+            shown = np.where(ndimage.binary_dilation(moved)[..., None], (255, 230, 0), dimmed)
+            picture(ax, shown.astype(np.uint8), f"a dab {name}\n{rule}: {moved.sum():,} pixels")
+            ax.plot(column, row, "o", color="white", markersize=16, fillstyle="none")
     return fig
 
 
@@ -182,10 +210,14 @@ def optimism(tried: Sequence[int], curves: Mapping[str, Sequence[float]]) -> Fig
 
 
 def ablation() -> Figure:
-    without = measured.terms().get("without", {"any part": [np.nan] * 3})
-    fig, ax = figure(width=6.5, height=1 + 0.27 * len(without))
-    _forest(ax, {PARTS.get(name, name): Interval(*gap) for name, gap in without.items()}, sign=-1)
-    ax.set_xlabel("score lost without it (points)")
+    """The parts that `combined` has with colour features, and their worth with texture too."""
+    fits = {"colour": measured.terms(), "texture": measured.terms()["texture"]}
+    names = [*fits["colour"]["weights"], *(n for n in PARTS if n in fits["colour"]["without"])]
+    fig, axes = figure(2, height=1 + 0.27 * len(names), sharey=True)
+    for ax, (features, fit) in zip(axes, fits.items(), strict=True):
+        gaps = {PARTS.get(n, n): Interval(*fit["without"].get(n, [np.nan] * 3)) for n in names}
+        _forest(ax, gaps, sign=-1, missing="not used")
+        ax.set(title=f"with {features}", xlabel="score lost without it (points)")
     return fig
 
 

@@ -51,7 +51,10 @@ def calibration(row: str) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
 
 
 def terms() -> dict[str, Any]:
-    """Of `combined`: {"cross_validated": {set: score}, "without": {term: [mean, low, high]}}."""
+    """`combined`'s fit with colour: "weights", and "without" as {part: [mean, low, high]}.
+
+    Under "texture" and "learned" is the same for those features.
+    """
     return _STORED["terms"]
 
 
