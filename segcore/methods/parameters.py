@@ -17,10 +17,10 @@ _METHODS: dict[str, Any] = {
 # Texture is blurred and learned features are coarse but sure, so each shifts the best weights.
 DEFAULTS: dict[tuple[str, str], dict[str, Any]] = {
     ("combined", "texture"): {
-        "walk": 1.64,
-        "color": 0.53,
-        "extent": 0.98,
-        "probe": 2.36,
+        "walk": 2.08,
+        "color": 0.75,
+        "extent": 0.36,
+        "probe": 1.86,
         "rounds": 3,
         "band": 14,
         "nearby": 0.0,
@@ -30,11 +30,11 @@ DEFAULTS: dict[tuple[str, str], dict[str, Any]] = {
         "modelled": 6,
     },
     ("combined", "learned"): {
-        "walk": 1.47,
-        "color": 0.77,
+        "walk": 1.79,
+        "color": 0.55,
         "extent": 0.0,
-        "spread": 1.26,
-        "probe": 3.11,
+        "spread": 0.74,
+        "probe": 2.41,
         "band": 14,
         "nearby": 0.3,
         "extra": 3.0,
