@@ -1,36 +1,31 @@
-"""A PNG's text chunks, taken out so that no fault in one can cost the picture."""
+"""Take a PNG's text chunks out, as Pillow refuses the picture if one is long or broken."""
 
+import io
 import zlib
 from contextlib import suppress
+from typing import IO
 
-SIGNATURE = b"\x89PNG\r\n\x1a\n"
-_MAX_TEXT = 1 << 25  # bytes in all; a small chunk can inflate to gigabytes
+IDS_KEY, NOTES_KEY = "segcore", "segcore notes"  # the first says that the stored values are ids
+_KEYWORDS = (IDS_KEY, NOTES_KEY, "Raw profile type exif", "XML:com.adobe.xmp")
+_MAX_TEXT = 1 << 25  # bytes; a small chunk can inflate to gigabytes
 
 
-def split_text(png: bytes) -> tuple[bytes, dict[str, str]]:
-    """Return the file without its text chunks, and those texts that are sound, by keyword."""
-    kept, texts = [SIGNATURE], {}
-    start, room = len(SIGNATURE), _MAX_TEXT
-    while start < len(png):
-        chunk = png[start : start + 12 + int.from_bytes(png[start : start + 4])]
-        start += len(chunk)
-        kind = chunk[4:8]
+def split_text(stream: IO[bytes]) -> tuple[IO[bytes], dict[str, str]]:
+    """The file without its texts, and those of them that are sound and that we have a use for."""
+    kept, texts = [stream.read(8)], {}
+    if kept != [b"\x89PNG\r\n\x1a\n"]:
+        return stream, {}
+    while head := stream.read(8):
+        kind, rest = head[4:], stream.read(int.from_bytes(head[:4]) + 4)
         if kind not in (b"tEXt", b"zTXt", b"iTXt"):
-            kept.append(chunk)
-        elif room > 0 and zlib.crc32(chunk[4:-4]) == int.from_bytes(chunk[-4:]):
-            keyword, _, text = chunk[8:-4].partition(b"\0")
-            with suppress(ValueError, IndexError, zlib.error):
-                if kind == b"zTXt":
-                    text = zlib.decompressobj().decompress(text[1:], room)
-                elif kind == b"iTXt":
-                    is_packed, (_language, _title, text) = text[0], text[2:].split(b"\0", 2)
-                    text = zlib.decompressobj().decompress(text, room) if is_packed else text
-                room -= len(text)
-                texts[keyword.decode("latin-1")] = text.decode(errors="replace")
-        if kind == b"IEND":
-            break
-    return b"".join(kept), texts
-
-
-def bit_depth(png: bytes) -> int:
-    return png[24]
+            kept += head, rest
+            continue
+        keyword, _, text = rest[:-4].partition(b"\0")
+        key, is_packed = keyword.decode("latin-1"), kind == b"zTXt" or text.startswith(b"\1")
+        is_sound = zlib.crc32(kind + rest[:-4]) == int.from_bytes(rest[-4:])
+        if is_sound and key in _KEYWORDS and key not in texts:
+            with suppress(IndexError, zlib.error):
+                text = text[2:].split(b"\0", 2)[2] if kind == b"iTXt" else text[is_packed:]
+                text = zlib.decompressobj().decompress(text, _MAX_TEXT) if is_packed else text
+                texts[key] = text.decode(errors="replace")
+    return io.BytesIO(b"".join(kept)), texts

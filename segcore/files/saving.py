@@ -1,22 +1,28 @@
-"""Save labels, masks and cut-outs as PNG, without ever leaving half a file."""
+"""Save labels with their names, masks and cut-outs as PNG, without ever leaving half a file."""
 
-import io
+import json
 import os
 import secrets
 import shutil
 from collections.abc import Mapping
+from contextlib import suppress
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
-from PIL import Image
+from numpy.typing import ArrayLike
+from PIL import Image, PngImagePlugin
 
 from ..checks import as_rgba8, check_seeds, check_size
 from ..matting import soften
 from ..palette import FILE_COLORS
-from .decoding import File
-from .notes import text_chunks
+from .decoding import File, opened
+from .png import IDS_KEY, NOTES_KEY, split_text
+
+
+class Notes(NamedTuple):
+    names: dict[int, str]
+    method: str | None
 
 
 def save_labels(
@@ -28,20 +34,46 @@ def save_labels(
     Larger ones, up to 65,535, make a 16-bit grey PNG. `read_notes` gives back the
     labels' names, such as ``{1: "sky", 2: "kite"}``, and the method's.
     """
-    ids = _checked_labels(labels)
-    highest = int(ids.max())
-    if highest > 65535:
+    ids = _checked(labels)
+    if (highest := ids.max()) > 65535:
         raise ValueError(f"A PNG holds ids up to 65535, not {highest}. Renumber the labels.")
     picture = Image.fromarray(ids.astype(np.uint8 if highest <= 255 else np.uint16))
     if highest <= 255:
         picture.putpalette(bytes(3) + FILE_COLORS.tobytes())
         picture.info["transparency"] = 0
-    _write_png(file, picture, pnginfo=text_chunks(names, method))
+    texts = PngImagePlugin.PngInfo()
+    texts.add_text(IDS_KEY, "pixel values are label ids")
+    texts.add_text(NOTES_KEY, json.dumps(_notes(names or {}, method)._asdict()))
+    _write_png(file, picture, pnginfo=texts)
+
+
+def read_notes(file: File) -> Notes:
+    """Read the names and the method that `save_labels` kept. What is mangled comes back empty.
+
+    The texts are a stranger's: show them as text, and look the method up before using it.
+    """
+    with opened(file) as stream:
+        texts = split_text(stream)[1]
+    with suppress(KeyError, TypeError, ValueError, AttributeError, RecursionError):
+        stored = json.loads(texts[NOTES_KEY])
+        return _notes({int(id): name for id, name in stored["names"].items()}, stored["method"])
+    return Notes({}, None)
+
+
+def _notes(names: Mapping[int, str], method: str | None) -> Notes:
+    def line(text: str) -> str:  # one, short, and with no half surrogate pair to choke a browser
+        return " ".join(text[:200].encode(errors="replace").decode().splitlines())
+
+    if not isinstance(names, Mapping) or not all(
+        0 < id <= 65535 and isinstance(name, str) for id, name in names.items()
+    ):
+        raise ValueError('The names must map ids, 1 to 65535, to text: {1: "sky", 2: "kite"}.')
+    return Notes({int(id): line(name) for id, name in names.items()}, method and line(method))
 
 
 def save_mask(file: File, labels: ArrayLike, label: int) -> None:
     """Save an 8-bit grey PNG that is white where the pixels have this label, and else black."""
-    _write_png(file, Image.fromarray(_mask(_checked_labels(labels), label) * np.uint8(255)))
+    _write_png(file, Image.fromarray(_mask(_checked(labels), label) * np.uint8(255)))
 
 
 def save_cutout(
@@ -63,27 +95,22 @@ def save_cutout(
     _write_png(file, Image.fromarray(rgba), compress_level=3)
 
 
-def _checked_labels(labels: ArrayLike) -> NDArray[np.integer]:
-    shape = np.shape(labels)
-    if len(shape) != 2 or 0 in shape:
+def _checked(labels: ArrayLike) -> np.ndarray:
+    if len(shape := np.shape(labels)) != 2 or 0 in shape:
         raise ValueError(f"Labels must be a non-empty (H, W) array, but their shape is {shape}.")
     check_size(*shape)
     return check_seeds(labels, shape)
 
 
-def _mask(labels: NDArray[np.integer], label: int) -> NDArray[np.bool_]:
-    mask = labels == label
-    if not mask.any():
+def _mask(labels: np.ndarray, label: int) -> np.ndarray:
+    if not (mask := labels == label).any():
         raise ValueError(f"No pixel has the label {label!r}, so the file would be empty.")
     return mask
 
 
 def _write_png(file: File, picture: Image.Image, **options: Any) -> None:
-    encoded = io.BytesIO()
-    picture.save(encoded, "PNG", **options)
     if not isinstance(file, str | os.PathLike):
-        file.write(encoded.getvalue())
-        return
+        return picture.save(file, "PNG", **options)
     if Path(file).suffix.lower() != ".png":
         raise ValueError(f"This is saved as PNG, so the name must end in .png: {os.fspath(file)}")
     path = Path(file).expanduser().resolve()
@@ -98,7 +125,7 @@ def _write_png(file: File, picture: Image.Image, **options: Any) -> None:
         with draft.open("xb") as stream:
             if path.exists():
                 shutil.copymode(path, draft)
-            stream.write(encoded.getbuffer())
+            picture.save(stream, "PNG", **options)
             stream.flush()
             os.fsync(stream.fileno())
         draft.replace(path)

@@ -2,23 +2,20 @@
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
+from PIL import Image
 
-from ..checks import as_rgb8, as_rgba8, check_image, check_seeds
-from ..palette import FILE_COLORS, PALETTE
-from .colors import BLACK, WHITE, Rgb, gap, hue_order, is_grey, pack
-from .decoding import File, decode
-from .hard import is_label_image
+from ..checks import as_rgba8, check_image, check_seeds
+from .decoding import File, Raster, decode
+from .ground import are_strokes, on_photo, plain_ground
+from .hard import hard_strokes
 from .images import as_image
-from .notes import IDS_KEY
-from .paper import are_strokes, commonest, on_photo, plain_paper
-from .raster import Raster
-from .strokes import Strokes, find_strokes
-
-Ids = NDArray[np.integer]
+from .pixels import BLACK, OWN, codes, gap, hues
+from .png import IDS_KEY
+from .strokes import soft_strokes
 
 _SMALL_ID = 32  # greys up to here all look black, so they were computed and not painted
-_TRIMAP_LEVELS = np.array([0, 64, 128, 255])
-_TRIMAP_IDS = np.array([1, 0, 2], np.uint8)  # for dark, middle and light
+_NO_TRIMAP = "This is no trimap: a trimap is grey, with just 0, 64, 128 and 255."
+_UNPAINTED = "This file is the photo itself: it holds no strokes."
 
 
 def read_seeds(file: File, image: ArrayLike, *, trimap: bool | None = None) -> NDArray[np.int32]:
@@ -33,157 +30,107 @@ def read_seeds(file: File, image: ArrayLike, *, trimap: bool | None = None) -> N
     ``trimap=False``, it is read like any other grey file.
     """
     image, raster = check_image(image), decode(file)
-    size, wanted = raster.channels.shape[1::-1], image.shape[1::-1]
+    size, wanted = raster.samples.shape[1::-1], image.shape[1::-1]
     if size != wanted:
         raise ValueError(
             "The seed file is {} × {} pixels, but the image is {} × {}.".format(*size, *wanted)
             + " One of them is rotated." * (size == wanted[::-1])
         )
-    if IDS_KEY in raster.keywords and not trimap and (ids := _as_saved(raster)) is not None:
-        return ids.astype(np.int32)
-    ids, greys = _interpret(raster, image)
+    if raster.mode == "P" and not trimap and np.array_equal(raster.info["palette"][1:5], OWN[:4]):
+        return raster.samples[..., 0].astype(np.int32)
+    stored = np.atleast_3d(as_image(raster, None, None))
+    if stored.dtype == np.uint8 or (stored != stored[..., :1]).any():
+        return _read(as_rgba8(stored), raster, image, trimap).astype(np.int32)
+    values = check_seeds(stored[..., 0], image.shape)
+    if np.array_equal(stored, image) and len(np.unique(values)) > 8:
+        raise ValueError(_UNPAINTED)
+    if (highest := int(values.max())) >= 2**31:
+        raise ValueError(f"The seed file holds the id {highest}, which is too large.")
+    widened = highest in range(128 * 257, 65536, 257) and IDS_KEY not in raster.info
+    if highest <= 255 or widened or trimap:  # 8-bit greys, and so perhaps paint
+        levels = (values >> 8 * (highest > 255)).astype(np.uint8)
+        ids = _read(as_rgba8(levels), raster, image, trimap)
+        values = values if np.array_equal(ids, levels) else ids
+    return values.astype(np.int32)
+
+
+def _read(pixels: np.ndarray, raster: Raster, image: np.ndarray, trimap: bool | None) -> np.ndarray:
+    values, is_opaque = pixels[..., 0], codes(pixels).min() >= codes(BLACK)
+    indices = raster.samples[..., 0] if raster.mode == "P" else None
+    if not is_opaque:
+        codes(pixels)[pixels[..., 3] == 0] = 0  # what cannot be seen has no colour
+    is_grey = (values == pixels[..., 1]).all() and (values == pixels[..., 2]).all()
+    if trimap and not (is_grey and is_opaque and values.max() > _SMALL_ID):
+        raise ValueError(_NO_TRIMAP)
+    # A mask of a few values may well resemble its image, but it is still a mask.
+    is_mask = (is_grey or indices is not None) and bool(Image.fromarray(pixels).getcolors(8))
+    if not is_mask and (pair := on_photo(pixels, raster.info, image)):
+        hard = not raster.info.get("is_lossy") and hard_strokes(pair[0], pair[1], False)
+        if not (ids := _numbered(*(hard or soft_strokes(*pair)), pair[1])).any():
+            raise ValueError(_UNPAINTED)
+        return ids
+    is_blurred = raster.info.get("is_lossy") and codes(pixels).max() > codes(BLACK)
+    if is_grey and is_opaque and values.max() <= _SMALL_ID:
+        if is_blurred:
+            raise ValueError("JPEG has blurred these small ids into one another. Save them as PNG.")
+        return values if indices is None else indices
+
+    ground = plain_ground(pixels, is_grey, is_mask)
+    blank = codes(pixels) == codes(ground)
+    # A palette whose layer is not index 0 is a painting, as in any GIF. Black cannot be an id.
+    is_layer = not ground[3] or (ground[:3].sum() in (0, 3 * 255) and are_strokes(pixels, ground))
+    by_index = indices is not None and not (is_layer and indices[blank].any())
+    by_grey = is_grey and not ground[0] and values[~blank].all()
+    hard = not is_blurred and hard_strokes(pixels, ground, by_index or by_grey)
+    colors, which = hard or soft_strokes(pixels, ground)
+    greys = np.append(ground[0], colors[:, 0])
+    is_ours = np.isin(codes(colors), codes(OWN)).all()
+    ids = greys[which] if by_grey else _numbered(colors, which, ground)
+    ids = raster.samples[..., 0] if hard and by_index and not is_ours else ids
+    if is_grey and is_opaque:
+        return _as_declared(ids, values, greys[np.union1d(0, which[which > 0])], trimap)
+    return ids
+
+
+def _as_declared(
+    ids: np.ndarray, values: np.ndarray, greys: np.ndarray, trimap: bool | None
+) -> np.ndarray:
+    """Ask about a grey file that has two common meanings, unless the caller has said which."""
     # Some programs write 127 for 128, and JPEG moves every level a little.
-    is_trimap = greys is not None and abs(greys[:, None] - _TRIMAP_LEVELS).min(axis=1).max() <= 4
+    near = np.abs(greys[:, None] - np.array([0, 64, 128, 255])) <= 4
     if trimap:
-        if greys is None or not is_trimap or greys.max() <= _SMALL_ID:
-            raise ValueError("This is no trimap: a trimap is grey, with just 0, 64, 128 and 255.")
-        ids = _TRIMAP_IDS[np.digitize(as_rgb8(raster.channels)[..., 0], [96, 192])]
-    elif trimap is None and is_trimap and greys is not None and {2, 4} <= set(np.rint(greys / 64)):
+        if not near.any(axis=1).all():
+            raise ValueError(_NO_TRIMAP)
+        return np.array([1, 0, 2])[np.digitize(values, [96, 192])]
+    if trimap is None and near.any(axis=1).all() and near.any(axis=0)[2:].all():
         raise ValueError(
             "This grey file holds just 0, 128 and 255 (perhaps 64), which is ambiguous. If it "
             "is a trimap (0 and 64 background, 128 unlabelled, 255 object), use "
             "read_seeds(file, image, trimap=True). If the greys are label ids, use trimap=False."
         )
-    elif trimap is None and _is_mask_or_pencil(raster, ids):
-        raise ValueError(
-            "This black and white file could be a 0/255 mask, or very wide black strokes on white. "
-            "For a mask, save it as greyscale or use trimap=False. For strokes, paint in colours."
-        )
-    return ids.astype(np.int32)
-
-
-def _is_mask_or_pencil(raster: Raster, ids: Ids) -> bool:
-    """Whether this is mostly white, out to its frame, and in RGB, as an editor's canvas is."""
-    if raster.channels.shape[2] != 3 or raster.indices is not None or raster.alpha is not None:
-        return False
     white = ids == 255
     frame = np.concatenate([white[0], white[-1], white[:, 0], white[:, -1]])
-    return bool(0.5 < white.mean() < 1 and frame.mean() > 0.25 and not ids[~white].any())
+    may_be_paint = not ids.all() and (greys[greys > 0] > _SMALL_ID).all()
+    if trimap is None and may_be_paint and min(white.mean(), frame.mean()) > 0.5:
+        raise ValueError(
+            "This mostly white file could be a 0/255 mask, or very wide black strokes on white. "
+            "For a mask, use read_seeds(file, image, trimap=False). For strokes, paint in colours."
+        )
+    return ids
 
 
-def _as_saved(raster: Raster) -> Ids | None:
-    """The ids in a file from `save_labels`, unless an optimiser has sorted its palette."""
-    if raster.indices is None:
-        return raster.channels[..., 0] if raster.channels.dtype == np.uint16 else None
-    some = raster.indices > 0
-    colors = FILE_COLORS[raster.indices[some] - 1]
-    return raster.indices if (gap(raster.channels[some], colors) <= 3).all() else None
-
-
-def _interpret(raster: Raster, image: np.ndarray) -> tuple[Ids, Ids | None]:
-    """The ids and, if the file is an opaque grey one, the greys that it means."""
-    channels = raster.channels
-    if channels.dtype != np.uint8 and raster.alpha is None and is_grey(channels):
-        if np.array_equal(channels, image) and len(np.unique(channels[::3, ::3])) > 8:
-            raise _no_strokes()
-        values = check_seeds(channels[..., 0], image.shape)
-        highest = int(values.max())
-        if highest >= 2**31:
-            raise ValueError(f"The seed file holds the id {highest}, which is too large.")
-        widened = highest in range(128 * 257, 65536, 257)  # a light 8-bit grey: perhaps paint
-        if highest > 255 and not widened:
-            return values, None
-        levels = (values >> 8 * widened).astype(np.uint8)
-        if is_label_image(as_rgb8(levels)):
-            return values, np.unique(levels)
-        raster = Raster(levels[..., None])
-    return _from_8_bits(raster, as_rgb8(image))
-
-
-def _from_8_bits(raster: Raster, photo: Rgb) -> tuple[Ids, Ids | None]:
-    stored = as_image(raster._replace(profile=None))
-    rgba = as_rgba8(stored)
-    rgb, alpha = np.ascontiguousarray(rgba[..., :3]), rgba[..., 3]
-    is_layer, grey = bool(alpha.min() <= alpha.max() // 8), is_grey(rgb)
-    if (ids := _own_ids(rgb, alpha)) is not None:
-        # A palette that starts as ours does has not been sorted, so its indices still hold.
-        first = np.isin(ids, (1, 2))
-        if raster.indices is None or IDS_KEY in raster.keywords or len(np.unique(ids[first])) < 2:
-            return ids, None
-        return (raster.indices if (raster.indices == ids)[first].all() else ids), None
-    # A mask of a few values may well resemble its image, but it is still a mask.
-    is_mask = (grey or raster.indices is not None) and len(np.unique(pack(rgb[::2, ::2]))) <= 8
-    if not is_mask and (pair := on_photo(as_rgb8(stored), raster, photo)):
-        strokes = find_strokes(*pair, alpha)
-        if not strokes.which.any():
-            raise _no_strokes()
-        return _numbered(strokes), None
-    if raster.indices is not None and _indices_are_ids(raster.indices, rgb, alpha, is_layer):
-        return raster.indices, np.unique(rgb[..., 0]) if grey and not is_layer else None
-    if is_layer:
-        strokes = find_strokes(rgb, None, alpha)
-        are_ids = is_grey(strokes.colors) and strokes.colors.all()  # black cannot be the id 0
-        if are_ids and len(np.unique(alpha)) == 2 and is_label_image(rgb * (alpha > 0)[..., None]):
-            return rgb[..., 0] * (alpha > 0), None
-        return (_grey_ids(strokes) if are_ids else _numbered(strokes)), None
-    if grey:
-        return _from_grey(rgb, alpha, raster.is_jpeg)
-    paper = plain_paper(rgb)
-    is_label = paper is not None and gap(paper, PALETTE).min() <= 12
-    return _numbered(find_strokes(rgb, None if is_label else paper, alpha)), None
-
-
-def _own_ids(rgb: Rgb, alpha: NDArray[np.uint8]) -> Ids | None:
-    """The ids, if this is a file from `save_labels`, in whatever mode it was saved again."""
-    table = np.full(1 << 24, -1, np.int16)
-    table[pack(np.array([BLACK, WHITE]))] = -1 if alpha.min() == 0 else 0
-    table[pack(FILE_COLORS)] = np.arange(1, 256)
-    ids = np.where(alpha == 0, 0, table[pack(rgb)])
-    is_own = ids.min() >= 0 and ids.any() and np.isin(alpha, (0, 255)).all()
-    return ids if is_own and len(np.unique(rgb[(ids == 0) & (alpha > 0), 0])) < 2 else None
-
-
-def _from_grey(rgb: Rgb, alpha: NDArray[np.uint8], is_jpeg: bool) -> tuple[Ids, Ids]:
-    values, paper = rgb[..., 0], commonest(rgb)
-    is_hard = not is_jpeg and is_label_image(rgb)
-    if paper[0] >= 240 and are_strokes(rgb, paper, wide=not is_hard):
-        strokes = find_strokes(rgb, paper, alpha)
-        return _numbered(strokes), np.append(strokes.colors[:, 0], paper[0])
-    are_small = values.max() <= _SMALL_ID
-    if are_small and is_jpeg and values.any():
-        raise ValueError("JPEG has blurred these small ids into one another. Save them as PNG.")
-    as_stored = are_small or is_hard
-    ids = values if as_stored else _grey_ids(find_strokes(rgb, BLACK, alpha))
-    return ids, np.unique(ids)
-
-
-def _indices_are_ids(indices: Ids, rgb: Rgb, alpha: NDArray[np.uint8], is_layer: bool) -> bool:
-    """Tell a label image from a painting that was squeezed into a palette, as in any GIF."""
-    if len(np.unique(alpha)) > 2 or not is_label_image(rgb):
-        return False
-    if is_layer:
-        return not indices[alpha == alpha.min()].any()
-    color = commonest(rgb)
-    is_paper = min(gap(color, BLACK), gap(color, WHITE)) == 0 and are_strokes(rgb, color)
-    return not (is_paper and indices[gap(rgb, color) == 0].all())
-
-
-def _numbered(strokes: Strokes) -> Ids:
-    """segcore's own colours keep their ids, and the others follow in the order of hue."""
-    used = np.bincount(strokes.which.ravel(), minlength=len(strokes.colors) + 1)[1:] > 0
-    gaps = gap(strokes.colors[:, None], PALETTE)
-    nearest, error = gaps.argmin(axis=1) + 1, gaps.min(axis=1)
+def _numbered(colors: np.ndarray, which: np.ndarray, paper: np.ndarray) -> np.ndarray:
+    """segcore's own colours keep their ids. The others follow by hue, and then dark to light."""
+    used = np.unique(which[which > 0])
+    colors, ids = colors[used - 1], np.zeros(len(colors) + 1, np.int32)
+    gaps = gap(colors[:, None] | BLACK, OWN)
+    error = gaps[:, :8].min(axis=1)
     # Compression shifts a colour, but one that is only near ours may be someone's own choice.
-    is_own = used & (error <= (24 if (error[used] <= 24).all() and used.sum() > 1 else 2))
-    ids = np.where(is_own, nearest, 0)
-    others = np.flatnonzero(used & ~is_own)
-    ids[others[hue_order(strokes.colors[others])]] = ids.max(initial=0) + 1 + np.arange(len(others))
-    return np.append(0, ids).astype(np.uint16)[strokes.which]
-
-
-def _grey_ids(strokes: Strokes) -> Ids:
-    return np.append(np.uint8(0), strokes.colors[:, 0])[strokes.which]
-
-
-def _no_strokes() -> ValueError:
-    return ValueError("This file is the photo itself: it holds no strokes.")
+    is_ours = error <= (24 if (error <= 24).all() and len(used) > 1 else 3)
+    ids[used] = is_ours * (1 + gaps[:, : 8 if gaps.min(axis=1).any() else None].argmin(axis=1))
+    order = np.argsort(hue := hues(colors, paper))
+    family = np.cumsum(np.diff(hue[order], prepend=0) > 6)
+    order = order[np.lexsort((colors[order, :3].sum(axis=1), family))]
+    others = used[order][~is_ours[order]]
+    ids[others] = ids.max() + 1 + np.arange(len(others))
+    return ids.take(which)

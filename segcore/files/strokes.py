@@ -1,146 +1,126 @@
-"""Read painted strokes by one rule.
+"""Read soft strokes by one rule, and refuse what it does not explain.
 
-A stroke is where the file differs from its paper. Its colour is that of its core, and only the
-core becomes seeds. A lost seed costs little and a wrong one a lot, so `doubts` checks the answer.
+A stroke is where the file differs from its ground. Its colour is that of its core, and only the
+core becomes seeds. The work is done on cells of 3 × 3 pixels, as a mean keeps a mixture a mixture,
+and undoes JPEG's ripples.
 """
 
-from typing import NamedTuple
+from itertools import combinations
 
 import numpy as np
-from numpy.typing import NDArray
-from PIL import Image, ImageFilter
+from PIL import Image
+from scipy import ndimage
 
-from . import doubts
-from .colors import BLACK, Mask, Rgb, chroma, gap
-from .hard import hard_colors
 from .inks import separate
-from .masks import SPECK, grown, pieces, spread
-from .meetings import without_fringes, without_overlaps
+from .pixels import CLEAR, Strokes, at, gap, grown, hues, spread, tone, total
 
-Levels = NDArray[np.uint8]
-
-_CORE = 0.55  # of the amount of ink along the stroke's crest
-_BLOCK = 16  # pixels; how far a stroke echoes in a JPEG
-_RIPPLE = 10  # levels; how far JPEG moves the lightness of flat paint
-
-
-class Strokes(NamedTuple):
-    colors: Rgb  # (K, 3)
-    which: NDArray[np.integer]  # (H, W); 0 is paper, and k is colors[k - 1]
+_DAB = 12  # cells; a smaller blemish is overlooked
+_OTHER = "These are not strokes in up to 24 colours. Is it another picture, or an edited photo?"
+_FAINT = "A stroke is too faint, or too close to the colour under it. Use an opaque, vivid colour."
+_SHADES = "Soft strokes of the same hue may be one label or two. Use distinct hues, and one brush."
+_COATS = "A colour lies only where strokes meet, and may be their overlap. Use an opaque brush."
 
 
-def find_strokes(rgb: Rgb, paper: Rgb | None, alpha: Levels) -> Strokes:
-    """The paper is the photo, one colour, or None where the alpha says what is painted."""
-    strength = alpha if paper is None else gap(rgb, paper)
-    on_photo = paper is not None and paper.ndim == 3
-    if hard := hard_colors(rgb, paper, strength):
-        colors, which = hard
-        if paper is None:
-            which *= alpha > _CORE * _crest(alpha * (which > 0))
-        # On black, as label maps are, olive beside red and green is no overlap.
-        if on_photo or not (alpha % 255 if paper is None else paper).any():
-            return Strokes(colors, which)
-        which = without_overlaps(which, colors, rgb, paper)
-        return Strokes(_untinted(colors, paper), which)
-    return _soft_strokes(rgb, paper, strength)
+def soft_strokes(pixels: np.ndarray, ground: np.ndarray) -> Strokes:
+    """The cores of strokes that are anti-aliased, feathered, translucent or compressed."""
+    pictures = [Image.fromarray(np.array(each, ndmin=3, copy=None)) for each in (pixels, ground)]
+    file, under = (np.asarray(each.convert("RGBa").reduce(3)) for each in pictures)
+    on_photo, is_clear = ground.ndim == 3, not ground[..., 3].any()
+    change, sharp = gap(file, under), pixels[..., 3] if is_clear else gap(pixels, ground)
+    changed, middles = _above_noise(change, under)
+    inks, ink_at, amount, fits = separate(file, under, changed, middles)
+    is_even = spread(np.roll(tone(pixels), -1, (0, 1)), 1)[::3, ::3] < 48
+    peak = grown(sharp, 2)[::3, ::3]
+    visible = middles & fits & (peak > (24 if on_photo else 40))  # a photo's detail tells more
+    paints, (which, edge, weak) = [], np.zeros((3, *change.shape), np.uint8)
+    for k in np.unique(ink_at[visible]):
+        if not (stroke := total(ink_at == k, visible) > 1).any():
+            continue
+        level = stroke * (amount if on_photo else change)
+        slopes = spread(level, 1)[stroke] + 1e-3
+        flank = 1 + int(level.max() * slopes.sum() / (slopes @ slopes))  # height over slope
+        crest = grown(level, flank)
+        top = stroke & (level >= crest - crest // 10)
+        edge[stroke] = (0.4 * change[stroke] * crest[stroke] / level[stroke].clip(1)).clip(0, 255)
+        shades = [] if is_clear else _flat_shades(stroke, top & is_even, tone(file), under)
+        for shade in sorted(shades, key=lambda each: level[each].mean()):
+            paints.append((np.median(at(file, shade), axis=0), True))
+            which[stroke & (grown(shade, 1) | grown(shade, 2 * flank) & (which == 0))] = len(paints)
+        if not shades:
+            color = inks[k - 1] if on_photo else np.median(at(file, top), axis=0)
+            paints.append((color / color[3] * 255, is_clear and color[3] > 240))
+        if len(shades) < 2:  # a weaker part may be another shade, unless its alpha shows why
+            which[stroke], height = len(paints), crest if on_photo else peak
+            lack = np.quantile(height[top], 0.8) / height[top].clip(1) - 1
+            weak[top] = (lack > 1 / 3) & (lack * change[top] > 24) & (not is_clear)
+            weak[stroke] &= (3 * total(stroke, weak) > total(stroke, top))[stroke]  # no taper
+    colors = np.rint([color for color, _ in paints]).astype(np.uint8).reshape(-1, 4)
+    are_flat = [is_flat for _, is_flat in paints]
+    off = np.minimum(change, gap(file, np.vstack([under[0, 0], colors]).take(which, axis=0)))
+    if len(inks) > 24 or (off <= (24 if on_photo else 4)).mean() < 0.25:
+        raise ValueError(_OTHER)
+    which = without_mixtures(colors, which, are_flat, under)
+    lost = (middles | changed & ~fits) & ~grown(which > 0, 3)
+    if len(inks) and total(grown(lost, 2), lost).max() > _DAB:
+        raise ValueError(_OTHER if changed.mean() > 0.75 else _FAINT)
+    sizes, hue = np.bincount(which[which > 0] - 1), hues(colors, ground)
+    if weak[which > 0].sum() > _DAB:
+        raise ValueError(_SHADES)
+    for j, k in combinations(np.flatnonzero(sizes), 2):  # only flat paint shows its exact shade
+        turn, apart = abs(hue[j] - hue[k]), gap(colors[j], colors[k])
+        are_distinct = apart > 12 if are_flat[j] and are_flat[k] else apart > 96 and turn < 6
+        if turn < 20 + 200 / min(sizes[[j, k]]) and not are_distinct:
+            raise ValueError(_SHADES)
+    cells = np.array([np.where(changed, each, grown(each, 1)) for each in (which, edge)])
+    cells = cells.repeat(3, 2).repeat(3, 1)[:, : len(sharp), : sharp.shape[1]]
+    return colors, cells[0] * (sharp >= cells[1])
 
 
-def _soft_strokes(rgb: Rgb, paper: Rgb | None, strength: Levels) -> Strokes:
-    on_photo = paper is not None and paper.ndim == 3
-    blurred, under, changed, middles = _changes(rgb, paper, strength)
-    inks, ink_at, amount, explained = separate(blurred, under, changed, middles)
-    ink_at *= strength > 2
-    if not on_photo:
-        amount = strength if paper is None else gap(blurred, paper)
-    lightness = np.asarray(Image.fromarray(rgb).convert("L").filter(ImageFilter.SMOOTH))
-    is_even = (spread(lightness, 1) < 3 * _RIPPLE) & (strength > 2 * _RIPPLE)
-    cores: list[doubts.Core] = []
-    which, is_core = np.zeros_like(ink_at), np.ones_like(changed)
-    for k, ink in enumerate(inks, 1):
-        stroke = (ink_at == k) & (which == 0)
-        piece = pieces(stroke)  # a faint pixel fits any ink, so a piece needs a middle
-        stroke[stroke] = np.bincount(piece, middles[stroke])[piece] > 2
-        flats = _flat_shades(stroke, lightness, is_even)
-        if len(flats) > 1 and not on_photo:  # pink is only thin red, unless it lies flat
-            for flat in flats:
-                cores.append(doubts.Core(np.median(rgb[flat], axis=0), None, True, None))
-                which[(ink_at > 0) & grown(flat, 2)] = len(cores)
-        elif stroke.any():
-            level = stroke * np.maximum(amount, 1)
-            crest = _crest(level)
-            top = level > 0.9 * crest
-            color = np.median(rgb[flats[0] if flats else top], axis=0)
-            is_flat = paper is None or (len(flats) == 1 and 10 * flats[0].sum() > top.sum())
-            heights = None if paper is None else crest[top]
-            cores.append(doubts.Core(color, ink, is_flat, heights))
-            which[stroke], is_core[stroke] = len(cores), (level > _CORE * crest)[stroke]
-
-    # The photo shows through thin paint and changes its hue, so there the ink is the better guide.
-    chosen = [core.ink if on_photo else core.color for core in cores]
-    colors = _untinted(np.array(chosen).reshape(-1, 3), paper)
-    doubts.check_is_painting(rgb, colors, which, strength, on_photo)
-    doubts.check_all_read(which, middles | (changed & ~explained))
-    unread = middles & (which == 0)
-    which = without_fringes(without_overlaps(which, colors, rgb, paper, unread)) * is_core
-    doubts.check_colors(cores, colors, which, strength)
-    if paper is None and strength.min() == 255:  # regions fill the picture, seams and all
-        seams, near = which == 0, (grown(which == k, 3) for k in range(1, len(colors) + 1))
-        gaps = [
-            np.where(n[seams], gap(rgb[seams], c), 255) for n, c in zip(near, colors, strict=True)
-        ]
-        which[seams] = np.argmin([np.full(seams.sum(), 255), *gaps], axis=0)
-    return Strokes(colors, which)
+def _above_noise(change: np.ndarray, under: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """The cells that have changed, and the middles of their strokes."""
+    typical = np.sort(change, axis=None, kind="stable")[: change.size // 2 + 1].mean()
+    noise: np.ndarray | int = 4 if under.size == 4 else 2
+    if under.size > 4 and typical > 0.02:  # a compressed photo, which errs most at its edges
+        noise = gap(spread(under, 1), CLEAR) // 8 + np.uint8(min(3 + 4 * typical, 32))
+    changed = (change > noise) & (change > grown(change, 5) // 5)  # a stroke echoes in its block
+    return changed, changed & (change // 2 > noise) & (change > grown(change, 1) // 3 * 2)
 
 
-def _changes(
-    rgb: Rgb, paper: Rgb | None, strength: Levels
-) -> tuple[Rgb, np.ndarray | None, Mask, Mask]:
-    """The file, the paper under its changed pixels, those pixels, and their strongest."""
-    if paper is None:
-        changed = strength > strength.min() % 255 + strength.max() // 16
-        return rgb, None, changed, changed
-    # Blurring keeps a mixture a mixture, and undoes JPEG's ripples and its coarser colour.
-    rgb, paper = _blurred(rgb), _blurred(paper) if paper.ndim == 3 else paper
-    strength = gap(rgb, paper)
-    noise: Levels | int = 5
-    typical = np.sort(strength[::3, ::3], axis=None)[: strength.size // 18 + 1].mean()
-    if paper.ndim == 3 and typical > 0.02:  # compressed, which errs most at the photo's edges
-        noise = gap(spread(paper, 2), BLACK) // 8 + np.uint8(min(3 + 4 * typical, 32))
-    changed = (strength > noise) & (strength > grown(strength, _BLOCK) // 5)
-    middles = changed & (strength // 2 > noise) & (strength > grown(strength, 2) // 3 * 2)
-    return rgb, np.broadcast_to(paper, rgb.shape)[changed].astype(np.float32), changed, middles
+def _flat_shades(stroke: np.ndarray, top: np.ndarray, tones: np.ndarray, under: np.ndarray) -> list:
+    """Pink is only thin red, unless it lies flat: as a spike in the histogram of lightness."""
+    flat = np.convolve(np.bincount(tones[top], minlength=256), np.ones(9), "same")
+    every = np.convolve(np.bincount(tones[stroke], minlength=256), np.ones(35), "same")
+    spike_of, count = ndimage.label(ndimage.maximum_filter(flat > 0.3 * every + 2, 7))
+    shades = [top & (spike_of == k + 1)[tones] for k in range(count)]
+    # On a photo it must also hide the detail, which over a plain patch cannot be known.
+    pairs = [np.cov(tone(under)[each], tones[each])[0] + 4 for each in shades if under.size > 4]
+    return [
+        each for k, each in enumerate(shades) if not pairs or abs(pairs[k][1]) < pairs[k][0] / 12
+    ]
 
 
-def _blurred(rgb: Rgb) -> Rgb:
-    return np.asarray(Image.fromarray(rgb).filter(ImageFilter.GaussianBlur(1.1)))
+def without_mixtures(
+    colors: np.ndarray, which: np.ndarray, are_flat: list, ground: np.ndarray
+) -> np.ndarray:
+    """Drop the colours that no one chose: fringes and second coats, hemmed in by larger strokes."""
+    kept, sizes = which.copy(), np.bincount(which[which > 0])
+    for k in np.flatnonzero(sizes) if (grown(which, 1) > which)[which > 0].any() else ():
+        own, others = which == k, (which != k) & (which > 0)
+        rim = own & grown(~own, 1)
+        hemmed = 3 * total(own, rim & grown(others, 1)) > total(own, rim)
+        met = np.unique(which[others & grown(hemmed, 8)])
+        if len(met := met[sizes[met] > total(own, own)[hemmed].max(initial=0)]):
+            from scipy.optimize import nnls  # slow to import
 
-
-def _crest(amount: Levels) -> Levels:
-    """The greatest amount within half a stroke's width, which is its area over its outline."""
-    stroke = amount > 0
-    return grown(amount, 1 + stroke.sum() // (1 + (stroke & grown(~stroke, 1)).sum()))
-
-
-def _flat_shades(stroke: Mask, lightness: Levels, is_even: Mask) -> list[Mask]:
-    """Flat paint makes a spike in the histogram of lightness, and a feathered edge does not."""
-    width = 2 * _RIPPLE + 1
-    even, every = (
-        np.convolve(np.bincount(lightness[each], minlength=256), np.ones(width), "same")
-        for each in (stroke & is_even, stroke)
-    )
-    padded = np.pad(every, width)
-    beside = np.maximum(padded[: -2 * width], padded[2 * width :])
-    spikes, flats = even * (every > 3 * beside) * (even > every / 8 + SPECK), []
-    while spikes.any():
-        level = int(spikes.argmax())
-        low, high = max(level - _RIPPLE, 0), min(level + _RIPPLE, 255)
-        flats.append(stroke & is_even & (lightness >= low) & (lightness <= high))
-        spikes[max(level - width, 0) : level + width + 1] = 0
-    return flats
-
-
-def _untinted(colors: np.ndarray, paper: Rgb | None) -> Rgb:
-    """Make a grey pure again, if JPEG or the paper has given it a little colour."""
-    tint = 20 if paper is None or paper.ndim == 3 else np.minimum(abs(chroma(paper)) / 1.5, 30)
-    is_grey = np.abs(chroma(colors))[:, None] < 16 + tint
-    return np.rint(np.where(is_grey, colors.mean(axis=1, keepdims=True), colors)).astype(np.uint8)
+            parts = colors - at(ground, hemmed).mean(axis=0)
+            shares, error = nnls(parts[met - 1].T, parts[k - 1])
+            # A second coat adds to the first, and touches the ground where the two part.
+            is_coat = 1.1 < shares.sum() < 2.2 and not which[grown(hemmed, 2)].all()
+            is_fringe = not are_flat[k - 1] or (
+                ground.ndim == 3 and (rim[hemmed].all() or shares.sum() < 0.3)
+            )
+            if error < np.linalg.norm(parts[k - 1]) / 4 and (is_coat or is_fringe):
+                if 3 * hemmed.sum() > sizes[met].sum():
+                    raise ValueError(_COATS)
+                kept[hemmed] = 0
+    return kept

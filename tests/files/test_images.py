@@ -195,12 +195,13 @@ def test_a_stack_is_refused(shape, options, count):
 
 
 @pytest.mark.parametrize("gap", [np.nan, -np.inf, -3.4e38, -9999])
-def test_no_data_takes_a_neighbours_value(gap):
+def test_no_data_takes_the_median(gap):
     ramp = np.linspace(5, 6, 600, dtype=np.float32).reshape(20, 30)
     holed = ramp.copy()
     holed[3, 4] = gap
     file = tiff(holed, extratags=[(42113, "s", 0, "-9999")] * (gap == -9999))
-    np.testing.assert_allclose(read_image(file), ramp, atol=0.06)
+    ramp[3, 4] = 5.5
+    np.testing.assert_allclose(read_image(file), ramp, atol=0.002)
 
 
 @pytest.mark.parametrize("packed", [False, True])

@@ -306,9 +306,37 @@ def test_a_feathered_brush_gives_its_cores(format, paper, blur, opacity, gamma):
         assert (amount[seeds == label] < 0.1).mean() < 0.01
 
 
-def test_a_faint_brush_keeps_the_order_of_hue():
-    picture, meant = paint(WHITE, [RED, GREEN, BLUE], soft=True, opacity=0.12)
+@pytest.mark.parametrize("format", ["PNG", "JPEG"])
+@pytest.mark.parametrize("paper", ["cat", "white"])
+def test_a_colour_between_two_others_is_a_label_if_it_lies_flat(paper, format):
+    picture, meant = paint(PAPERS[paper], [])
+    bars = [(RED, 100, 71, 400), (YELLOW, 180, 71, 400), (ORANGE, 140, 31, 200)]
+    for label, (color, y, width, end) in zip((1, 3, 2), bars, strict=True):
+        covered = coverage([(60, y), (end, y)], width, soft=True)
+        picture.paste(color, mask=Image.fromarray(covered))
+        meant[covered > 127] = label
+    assert_strokes(read(saved(picture, format)), meant)
+
+
+@pytest.mark.parametrize("soft", [False, True])
+@pytest.mark.parametrize("paper", ["cat", "white", "black"])
+def test_where_translucent_strokes_cross_there_is_no_new_label(paper, soft):
+    picture, _ = paint(PAPERS[paper], [])
+    for line, color in zip([*LINES, [(200, 10), (210, 90)]], (RED, GREEN, BLUE, RED), strict=True):
+        picture.paste(color, mask=Image.fromarray(coverage(line, 25, soft) // 5 * 3))
+    assert np.unique(read(saved(picture))).tolist() == [0, 1, 2, 3]
+
+
+def test_black_thinned_by_cream_paper_still_comes_last():
+    picture, meant = paint(PAPERS["cream"], [BLUE, BLACK], opacity=0.5)
+    np.testing.assert_array_equal(read(saved(picture)), meant)
+
+
+def test_a_pale_brush_keeps_the_order_of_hue_and_a_faint_one_is_refused():
+    picture, meant = paint(WHITE, [RED, GREEN, BLUE], soft=True, opacity=0.2)
     assert_strokes(read(saved(picture)), meant)
+    with pytest.raises(ValueError, match="too faint"):
+        read(saved(paint(WHITE, [RED, GREEN, BLUE], soft=True, opacity=0.12)[0]))
 
 
 def test_files_painted_in_gimp(files_folder, data_folder):
@@ -375,8 +403,9 @@ def test_one_colour_may_have_several_widths(paper, format):
     assert_strokes(read(saved(picture, format)), meant)
 
 
-def test_a_wide_black_pencil_on_white_is_not_taken_for_a_mask():
-    picture, _ = paint(WHITE, [BLACK], 101)
+@pytest.mark.parametrize("mode", ["RGB", "L"])
+def test_a_wide_black_pencil_on_white_is_not_taken_for_a_mask(mode):
+    picture = paint(WHITE, [BLACK], 101)[0].convert(mode)
     with pytest.raises(ValueError, match="0/255 mask"):
         read(saved(picture))
     np.testing.assert_array_equal(read(saved(picture), trimap=False), picture.convert("L"))
