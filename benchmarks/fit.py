@@ -35,7 +35,7 @@ SETS = {"color": PHOTOS, "learned": PHOTOS, "texture": ("mosaics", "graz")}
 SIMULATED = 2  # more sets of strokes for each image
 LIKE_REAL = 0.1  # what one of those counts for: unlike people, they aim at nothing
 FOLDS = 5
-MULTIPLES = (0.5, 1.0, 1.5, 2.0)
+SHIFTS = (0.0, 0.3, 0.6)
 OTHER_PARTS = ("frame", "band", "nearby", "pixel_color", "smoothness")
 
 
@@ -125,12 +125,12 @@ def fit(cases: list[Case], features: str) -> dict[str, Any]:
     smooth = weights()
 
     # `extent` sets a threshold, whose best place depends on the refit and the cut. The smooth loss
-    # knows nothing of those, so try a few multiples of its weight on the real score.
-    tried = np.array([scores([smooth | {"extent": m * smooth["extent"]}]) for m in MULTIPLES])
+    # knows nothing of those, so try a few larger weights on the real score.
+    tried = np.array([scores([smooth | {"extent": smooth["extent"] + s}]) for s in SHIFTS])
 
     def finished(fitted: dict[str, float], fold: int | None = None) -> dict[str, float]:
-        best = MULTIPLES[tried[:, images % FOLDS != fold].mean(axis=1).argmax()]
-        return fitted | {"extent": round(best * fitted["extent"], 2)}
+        best = SHIFTS[tried[:, images % FOLDS != fold].mean(axis=1).argmax()]
+        return fitted | {"extent": round(fitted["extent"] + best, 2)}
 
     whole, folds = finished(smooth), [finished(weights(fold), fold) for fold in range(FOLDS)]
     print(features, whole, flush=True)

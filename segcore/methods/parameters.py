@@ -17,10 +17,9 @@ _METHODS: dict[str, Any] = {
 # Texture is blurred and learned features are coarse but sure, so each shifts the best weights.
 DEFAULTS: dict[tuple[str, str], dict[str, Any]] = {
     ("combined", "texture"): {
-        "walk": 2.08,
-        "color": 0.75,
-        "extent": 0.36,
-        "probe": 1.86,
+        "walk": 2.11,
+        "color": 0.8,
+        "extent": 0.49,
         "rounds": 3,
         "band": 14,
         "nearby": 0.0,
@@ -32,7 +31,7 @@ DEFAULTS: dict[tuple[str, str], dict[str, Any]] = {
     ("combined", "learned"): {
         "walk": 1.79,
         "color": 0.55,
-        "extent": 0.0,
+        "extent": 0.3,
         "spread": 0.74,
         "probe": 2.41,
         "band": 14,

@@ -63,8 +63,8 @@ class Combined:
     # The weights of the terms on superpixels
     walk: float = 3.15
     color: float = 0.47
-    extent: float = 0.99
-    spread: float = 0.0  # these two pay only with more features than colour
+    extent: float = 0.96
+    spread: float = 0.0  # these two pay only with learned features
     probe: float = 0.0
     frame: float = 0.055  # the weight, in `walk`, of an edge out through the image's frame
 
