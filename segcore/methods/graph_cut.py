@@ -17,7 +17,7 @@ from segcore.superpixels import region_means, slic
 SIGMA_SHARE = 0.15  # σ, as a share of the typical step between superpixels
 REGION_SMOOTHNESS = 1.5  # times λ, as a superpixel's cost is a mean and its border a ratio
 SHARPNESS = 4.0  # from costs to log-probabilities, for the confidence
-CALIBRATION = Calibration(0.96, 0.28, 0.23)
+CALIBRATION = Calibration(0.94, 0.3, 0.27)
 
 
 @dataclass
