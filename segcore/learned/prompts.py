@@ -48,11 +48,11 @@ def corrections(mask: np.ndarray, inside: np.ndarray, outside: np.ndarray) -> Pr
 
 
 def covers(mask: np.ndarray, seeds: np.ndarray) -> np.ndarray:
-    """Whether a mask of log-odds, or each of several, holds each of these places."""
-    rows, columns = (seeds * mask.shape[-2:]).astype(int).T
-    return mask[..., rows, columns] > 0
+    """Whether a mask of log-odds holds each of these places."""
+    rows, columns = (seeds * mask.shape).astype(int).T
+    return mask[rows, columns] > 0
 
 
-def fit(mask: np.ndarray, inside: np.ndarray, outside: np.ndarray) -> float:
-    """The share of its own label's seeds that a mask holds, less the share of the others'."""
-    return float(covers(mask, inside).mean() - covers(mask, outside).mean())
+def fit(mask: np.ndarray, inside: np.ndarray, outside: np.ndarray, leak: float = 1.0) -> float:
+    """The share of its label's seeds that a mask holds, less `leak` times that of the others'."""
+    return float(covers(mask, inside).mean() - leak * covers(mask, outside).mean())

@@ -16,17 +16,17 @@ from segcore.pieces import attached, connected_pieces
 from segcore.pixel_cut import boundary_weights, cut_band
 from segcore.scale import resample
 
-LEAK = 2.0  # holding another label's seeds is this much worse than missing a label's own
+LEAK = 2.0  # holding other labels' seeds is this much worse than missing a label's own
 PART = 0.25  # how much better than the whole object a part of it must fit, to be what was meant
 TEMPERATURE = 0.1  # a mask that fits the strokes better by this much counts e times as much
-SURE = 6.0  # log-odds; the network's are cut off here
-AGAINST = 0.4  # the weight of log-odds below 0: a label may be more than its masks show
-GROUND = 0.4  # that of the background's masks, since it is seldom one thing
+SURE = 6.0  # log-odds; the network's are cut off here, so that a mask that fits badly stays quiet
+# A label may be more than its masks show, so log-odds below 0 have only this weight:
+AGAINST = {"background": 0.0, "object": 0.2, "one of many": 0.4}
 TRUSTED = 0.7  # the expected IoU from which a mask may have pieces that hold no seed
 GRID = 48  # cells a side, on which doubt spreads from a contradicted seed
 NEARER = 0.8  # than any other seed, for no trust at all; so a stroke's stray tip does little
 BAND = 4  # pixels; a mask's cells are two or three wide
-CALIBRATION = Calibration(1.46, 1.1, -0.55)
+CALIBRATION = Calibration(0.71, 0.24, -0.01)
 
 
 @dataclass
@@ -42,7 +42,7 @@ class Prompted:
     _: KW_ONLY
     side: int = learned.SIDE  # the network's input; less is quicker and coarser
     least_fit: float = 0.6  # a mask that fits no better gets half its say
-    evidence: float = 0.25  # the weight of `combined`, beside the masks' log-odds
+    evidence: float = 0.25  # the log-odds that `combined` adds to the label of its choice
     smoothness: float = 1.0  # λ
 
     def __post_init__(self) -> None:
@@ -52,20 +52,21 @@ class Prompted:
         self.boundary = boundary_weights(self.features[..., : self.own])
 
     def __call__(self, seeds: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-        found, sure = self.combined(seeds)
+        found = self.combined(seeds)[0]
         marks = [places(seeds == label + 1) for label in range(seeds.max())]
         strokes, ground = connected_pieces(seeds, diagonal=True), background(found)
         scores, trusted = np.empty((*seeds.shape, len(marks)), np.float32), []
         for label, inside in enumerate(marks, 1):
-            others = marks[: label - 1] + marks[label:]
-            if label == ground:
-                answers, say = [self.ask(prompt(inside, 3))], GROUND
+            outside = np.vstack(marks[: label - 1] + marks[label:])
+            role = "background" if label == ground else "object" if ground else "one of many"
+            if role == "background":  # seldom one thing, so not worth more prompts
+                answers = [self.ask(prompt(inside, 3))]
             else:
                 largest = places(strokes == np.bincount(strokes[seeds == label]).argmax())
-                answers, say = self.answers(inside, largest, np.vstack(others)), 1.0
-            mask, expected_iou = self.mean_mask(answers, inside, others)
-            term = resample(say * mask[..., None], seeds.shape)[..., 0]
-            scores[..., label - 1] = term + self.evidence * sure * (found == label)
+                answers = self.answers(inside, largest, outside)
+            mask, expected_iou = self.mean_mask(answers, inside, outside, role)
+            term = resample(mask[..., None], seeds.shape)[..., 0]
+            scores[..., label - 1] = term + self.evidence * (found == label)
             trusted.append(expected_iou > TRUSTED)
 
         rough = scores.argmax(axis=2) + 1
@@ -74,8 +75,7 @@ class Prompted:
         )
         # A sure mask in pieces is a thing partly hidden; an unsure one has gathered look-alikes.
         labels = np.where(np.take(trusted, labels - 1), labels, attached(labels, seeds))
-        # The weights have left the scores at about half the scale of log-odds.
-        return labels, confidence(labels, 2 * scores[::STRIDE, ::STRIDE], CALIBRATION)
+        return labels, confidence(labels, scores[::STRIDE, ::STRIDE], CALIBRATION)
 
     def answers(self, inside: np.ndarray, stroke: np.ndarray, outside: np.ndarray) -> list[Answer]:
         """To three points; to one on `stroke`; and to the best mask so far, with its mistakes."""
@@ -86,20 +86,19 @@ class Prompted:
         return [*answers, self.ask(three + more, best)] if more else answers
 
     def mean_mask(
-        self, answers: list[Answer], inside: np.ndarray, others: list[np.ndarray]
+        self, answers: list[Answer], inside: np.ndarray, outside: np.ndarray, role: str
     ) -> tuple[np.ndarray, float]:
         """The masks' log-odds, averaged by how well they fit; and the IoU that the best expects."""
         masks, expected_ious = map(np.concatenate, zip(*answers, strict=True))
-        leaks = np.max([covers(masks, seeds).mean(axis=1) for seeds in others], axis=0)
-        fits = covers(masks, inside).mean(axis=1) - LEAK * leaks
-        if len(others) == 1:  # with more labels, parts are often meant
+        fits = np.array([fit(mask, inside, outside, LEAK) for mask in masks])
+        if role != "one of many":  # those are often parts
             fits -= PART * (np.arange(len(masks)) % 4 != learned.WHOLE)
         # One more candidate says nothing at all, and wins if the others fit badly.
-        weights = softmax(np.append(fits, self.least_fit) / TEMPERATURE)[:-1] * expected_ious
-        masks = np.maximum(masks, AGAINST * masks).clip(-AGAINST * SURE, SURE)
-        mask = np.tensordot(np.float32(weights), masks, axes=1)
-        trust = resample(local_trust(mask, inside, np.vstack(others))[..., None], mask.shape)
-        return trust[..., 0] * mask, expected_ious[fits.argmax()]
+        weights = softmax(np.append(fits, self.least_fit) / TEMPERATURE)[:-1]
+        masks = masks.clip(-SURE, SURE)
+        mean = np.tensordot(np.float32(weights), np.maximum(masks, AGAINST[role] * masks), axes=1)
+        trust = resample(local_trust(mean, inside, outside)[..., None], mean.shape)[..., 0]
+        return trust * mean, expected_ious[fits.argmax()]
 
 
 def background(labels: np.ndarray) -> int:
