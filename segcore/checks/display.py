@@ -25,7 +25,10 @@ def as_rgba8(image: ArrayLike) -> NDArray[np.uint8]:
     """The tones of `as_rgb8` as a new (H, W, 4) array, with the image's own alpha, or 255."""
     channels, alpha = split_alpha(check_image(image))
     rgba = np.empty((*channels.shape[:2], 4), np.uint8)
-    rgba[..., :3], rgba[..., 3] = _rgb(channels), 255 if alpha is None else alpha
+    for k, plane in enumerate(
+        [*np.moveaxis(_rgb(channels), 2, 0), 255 if alpha is None else alpha]
+    ):
+        rgba[..., k] = plane  # three times as quick as copying triples
     return rgba
 
 

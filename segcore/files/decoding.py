@@ -2,18 +2,22 @@
 
 import io
 import os
-from collections.abc import Iterator
-from contextlib import AbstractContextManager, contextmanager, nullcontext, suppress
+import zlib
+from contextlib import AbstractContextManager, nullcontext, suppress
+from importlib import import_module
 from typing import IO, Any, NamedTuple
 
-import imagecodecs
 import numpy as np
+from imagecodecs import png_decode
 from PIL import ExifTags, Image
 
-from ..checks import MAX_PIXELS, check_size
-from . import png, tiff
+from ..checks import MAX_PIXELS
+from .tiff import read_tiff
 
 File = str | os.PathLike[str] | IO[bytes]
+IDS_KEY, NOTES_KEY = "segcore", "segcore notes"  # the first says that the stored values are ids
+_MODES = ("L", "LA", "RGB", "RGBA")
+_KEYWORDS = (IDS_KEY, NOTES_KEY, "Raw profile type exif", "XML:com.adobe.xmp")
 
 
 class Raster(NamedTuple):
@@ -28,79 +32,71 @@ def opened(file: File) -> AbstractContextManager[IO[bytes]]:
         return open(os.path.expanduser(file), "rb")
     if not hasattr(file, "read") or isinstance(file, io.TextIOBase):
         raise TypeError(f"Give a path or a binary file, such as io.BytesIO, not {type(file)}.")
-    if not file.seekable():
-        return io.BytesIO(file.read())
-    file.seek(0)
-    return nullcontext(file)
+    (stream := file if file.seekable() else io.BytesIO(file.read())).seek(0)
+    return nullcontext(stream)
 
 
 def decode(file: File) -> Raster:
     """The picture in a file. Whatever is wrong with it raises ValueError."""
     with opened(file) as stream:
-        if not (start := stream.read(32)):
-            raise ValueError("The file is empty.")
-        stream.seek(0)
-        if start.startswith(tiff.SIGNATURES):
-            with _damage_reported():
-                pictures = tiff.pictures(stream)
-            if tiff.holds_levels(series := tiff.only_one(pictures)):
-                with _damage_reported():
-                    (samples, mode), tag = tiff.read(series), series.keyframe.tags.valueof
-                info = {"icc_profile": tag("InterColorProfile"), "no_data": tag("GDAL_NODATA")}
-                return Raster(_upright(samples, tag("Orientation")), mode, info)
-        if start[4:].startswith((b"ftyphei", b"ftyphev", b"ftypmif1", b"ftypmsf1")):
-            _register_heif()
-        stream, texts = png.split_text(stream)
-        with _damage_reported():
-            picture = Image.open(stream)
-        check_size(picture.height, picture.width)
-        with _damage_reported():
-            is_deep = picture.format == "PNG" and start[24] == 16  # Pillow would keep 8 bits
-            samples, mode = _deep_png(stream) if is_deep else _samples(picture)
-        picture.info.update(texts, is_lossy=picture.format in ("JPEG", "MPO") or b"PVP8 " in start)
-        with suppress(Exception):  # viewers show a picture whose metadata is broken
-            samples = _upright(samples, picture.getexif().get(ExifTags.Base.Orientation))
-    return Raster(samples, mode, picture.info)
+        start, _ = stream.read(32), stream.seek(0)
+        try:
+            is_tiff = start.startswith((b"II*\0", b"MM\0*", b"II+\0", b"MM\0+"))
+            samples, mode, info = (is_tiff and read_tiff(stream)) or _read_other(stream, start)
+        except NotImplementedError as error:
+            raise ValueError(str(error)) from None
+        except ImportError as error:
+            raise ValueError(f'{error}. HEIC needs pillow-heif: pip install ".[heic]"') from None
+        except (Image.DecompressionBombError, Image.DecompressionBombWarning):
+            raise ValueError(f"The picture is over {MAX_PIXELS // 10**6} megapixels.") from None
+        except Image.UnidentifiedImageError:
+            raise ValueError("The file is not an image, or is empty or damaged.") from None
+        except Exception as error:  # each decoder fails in its own way
+            raise ValueError(f"The image file is truncated or damaged ({error!r}).") from error
+    # EXIF's orientations 5 to 8 are transposed, and then flipped as 1 to 4 are.
+    is_transposed, flip = divmod({n + 1: n for n in range(8)}.get(info["orientation"], 0), 4)
+    upright = np.flip(samples.swapaxes(0, is_transposed), [(), (1,), (0, 1), (0,)][flip])
+    return Raster(upright, mode, info)
 
 
-def _deep_png(stream: IO[bytes]) -> tuple[np.ndarray, str]:
-    stream.seek(0)
-    samples = np.atleast_3d(imagecodecs.png_decode(stream.read()))
-    return samples, ("L", "LA", "RGB", "RGBA")[samples.shape[2] - 1]
-
-
-def _samples(picture: Image.Image) -> tuple[np.ndarray, str]:
-    mode = "L" if picture.mode[0] in "IF" else picture.mode
-    if mode == "P":
+def _read_other(stream: Any, start: bytes) -> tuple[np.ndarray, str, dict]:
+    if start[4:].startswith((b"ftyphei", b"ftyphev", b"ftypmif1", b"ftypmsf1")):
+        import_module("pillow_heif").register_heif_opener()
+    stream, texts = split_text(stream)
+    picture = Image.open(stream)
+    shown: Image.Image = picture
+    if picture.height * picture.width > MAX_PIXELS:
+        raise Image.DecompressionBombError
+    if (mode := "L" if picture.mode[0] in "IF" else picture.mode) == "P":
         picture.apply_transparency()
         picture.info["palette"] = np.array(picture.getpalette("RGBA"), np.uint8).reshape(-1, 4)
     elif picture.mode[0] not in "IF" and mode != "CMYK":
         mode = ("L" if mode in ("1", "L", "LA") else "RGB") + "A" * picture.has_transparency_data
-        picture = picture if picture.mode == mode else picture.convert(mode)
-    return np.atleast_3d(np.array(picture)), mode
+        shown = picture if picture.mode == mode else picture.convert(mode)
+    is_deep = picture.format == "PNG" and start[24] == 16  # Pillow would keep 8 of these bits
+    samples = np.atleast_3d(png_decode(stream.getvalue()) if is_deep else np.array(shown))
+    is_lossy = picture.format in ("JPEG", "MPO") or b"WEBPVP8 " in start
+    picture.info.update(texts, is_lossy=is_lossy, orientation=1)
+    with suppress(Exception):  # viewers show a picture whose metadata is broken
+        picture.info["orientation"] = picture.getexif().get(ExifTags.Base.Orientation)
+    return samples, _MODES[samples.shape[2] - 1] if is_deep else mode, picture.info
 
 
-def _upright(samples: np.ndarray, orientation: Any) -> np.ndarray:
-    """Undo an EXIF orientation: 5 to 8 are transposed, and then flipped as 1 to 4 are."""
-    is_transposed, flip = divmod(int(orientation) - 1 if orientation in range(1, 9) else 0, 4)
-    return np.flip(samples.swapaxes(0, is_transposed), [(), (1,), (0, 1), (0,)][flip])
-
-
-def _register_heif() -> None:
-    try:
-        from pillow_heif import register_heif_opener
-    except ImportError:
-        raise ValueError('HEIC needs pillow-heif: pip install ".[heic]". Or use JPEG.') from None
-    register_heif_opener()
-
-
-@contextmanager
-def _damage_reported() -> Iterator[None]:
-    try:
-        yield
-    except (Image.DecompressionBombError, Image.DecompressionBombWarning) as error:
-        raise ValueError(f"The picture is over {MAX_PIXELS // 10**6} megapixels.") from error
-    except Image.UnidentifiedImageError as error:
-        raise ValueError("The file is not an image, or is damaged. Try PNG or JPEG.") from error
-    except Exception as error:  # each decoder fails in its own way
-        raise ValueError(f"The image file is truncated or damaged ({error!r}).") from error
+def split_text(stream: IO[bytes]) -> tuple[IO[bytes], dict[str, str]]:
+    """Take a PNG's texts out, as Pillow refuses the picture if one is long or broken."""
+    kept, texts = [stream.read(8)], {}
+    if kept != [b"\x89PNG\r\n\x1a\n"]:
+        return stream, {}
+    while head := stream.read(8):
+        kind, rest = head[4:], stream.read(int.from_bytes(head[:4]) + 4)
+        if kind not in (b"tEXt", b"zTXt", b"iTXt"):
+            kept += head, rest
+        elif zlib.crc32(kind + rest[:-4]) == int.from_bytes(rest[-4:]):
+            keyword, _, text = rest[:-4].partition(b"\0")
+            with suppress(IndexError, zlib.error):
+                is_packed = kind == b"zTXt" or text.startswith(b"\1")
+                text = text[2:].split(b"\0", 2)[2] if kind == b"iTXt" else text[is_packed:]
+                if (key := keyword.decode("latin-1")) in _KEYWORDS and key not in texts:
+                    text = zlib.decompressobj().decompress(text, 1 << 25) if is_packed else text
+                    texts[key] = text.decode(errors="replace")
+    return io.BytesIO(b"".join(kept)), texts

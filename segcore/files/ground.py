@@ -3,18 +3,17 @@
 import numpy as np
 from imagecodecs import cms_profile
 from PIL import Image
+from PIL.Image import Dither
 
 from ..checks import as_rgb8, as_rgba8
-from ..palette import PALETTE
 from .images import in_srgb
-from .pixels import BLACK, CLEAR, WHITE, codes, gap, grown
+from .pixels import BLACK, CLEAR, OWN, WHITE, codes, gap, grown
 
 _SAME = 16  # levels; how far saving as JPEG moves most of a photo's pixels
-_LEVELS = np.linspace(0, 1, 256, dtype=np.float32)
-_CURVE = np.where(_LEVELS > 0.04045, ((_LEVELS + 0.055) / 1.055) ** 2.4, _LEVELS / 12.92)
-_PRIMARIES, _D65 = [0.68, 0.32, 0.265, 0.69, 0.15, 0.06], [0.3127, 0.329, 1]
-_DISPLAY_P3 = cms_profile("rgb", whitepoint=_D65, primaries=_PRIMARIES, transferfunction=_CURVE)
-_CAMERAS = [_DISPLAY_P3, cms_profile("adobergb")]
+_CURVE = np.linspace(0.055 / 1.055, 1, 256, dtype="f") ** 2.4  # sRGB's, but for its darkest levels
+_CURVE[:11] = np.arange(11) / 255 / 12.92
+_P3: dict = {"whitepoint": [0.3127, 0.329, 1], "primaries": [0.68, 0.32, 0.265, 0.69, 0.15, 0.06]}
+_CAMERAS = [cms_profile("rgb", transferfunction=_CURVE, **_P3), cms_profile("adobergb")]
 
 
 def on_photo(pixels: np.ndarray, info: dict, image: np.ndarray) -> list[np.ndarray]:
@@ -23,31 +22,25 @@ def on_photo(pixels: np.ndarray, info: dict, image: np.ndarray) -> list[np.ndarr
     photo = as_rgba8(as_rgb8(image) if few[..., 3].min() == 255 else image)
     wanted = _thinned(photo) * (_thinned(photo)[..., 3:] > 0)
     # An editor may drop the photo's profile, so take the one under which the file fits best.
-    profiles = [None, info.get("icc_profile"), *_CAMERAS]
-    errors = {each: gap(_converted(few, each), wanted) for each in profiles}
+    errors = {p: gap(_shown(few, p), wanted) for p in [None, info.get("icc_profile"), *_CAMERAS]}
     profile = min(errors, key=lambda each: errors[each].clip(0, _SAME).sum())
-    plain_error = gap(wanted, _commonest(pixels))
-    telling = plain_error > _SAME // 2
+    telling = (plain_error := gap(wanted, _commonest(pixels))) > _SAME // 2
     matching = errors[profile] <= np.minimum(_SAME, plain_error // 2)
     if telling.mean() < 0.002 or matching[telling].mean() < 0.25:
         return []
     if "palette" in info and not profile:  # which has spoilt the photo too, as in a GIF
-        palette = Image.fromarray(pixels[..., :3]).quantize()
-        squeezed = Image.fromarray(photo[..., :3]).quantize(
-            palette=palette, dither=Image.Dither.NONE
-        )
-        photo = np.asarray(squeezed.convert("RGBA"))
-    return [_converted(pixels, profile), photo]
+        file, full = (Image.fromarray(each[..., :3]) for each in (pixels, photo))
+        photo = np.array(full.quantize(palette=file.quantize(), dither=Dither.NONE).convert("RGBA"))
+    return [_shown(pixels, profile), photo]
 
 
 def plain_ground(pixels: np.ndarray, is_grey: bool, is_mask: bool) -> np.ndarray:
     """The colour that means unlabelled. Regions that fill the picture lie on a clear layer."""
-    color = _commonest(pixels)
     if not codes(pixels).all():
         return CLEAR
-    if is_grey and color[3] == 255:
+    if (color := _commonest(pixels))[3] == 255 and is_grey:
         return color if color[0] >= 240 and are_strokes(pixels, color, not is_mask) else BLACK
-    is_ours = gap(color[:3], PALETTE).min() <= 12  # and so a label
+    is_ours = gap(color, OWN[:8]).min() <= 12  # and so a label
     if color[:3].max() <= 2 or (not is_ours and are_strokes(pixels, color, color.min() >= 160)):
         return color
     shares = [(gap(_thinned(pixels), blank) <= 4).mean() for blank in (BLACK, WHITE)]
@@ -66,7 +59,7 @@ def _commonest(pixels: np.ndarray) -> np.ndarray:
     return colors[[counts.argmax()]].view(np.uint8)
 
 
-def _converted(pixels: np.ndarray, profile: bytes | None) -> np.ndarray:
+def _shown(pixels: np.ndarray, profile: bytes | None) -> np.ndarray:
     return np.dstack([in_srgb(pixels[..., :3], profile), pixels[..., 3]]) if profile else pixels
 
 

@@ -20,14 +20,13 @@ def read_image(file: File) -> np.ndarray:
 
     An 8-bit picture is (H, W, 3) uint8 in sRGB, or (H, W, 4) if any of it is transparent.
     A measurement keeps its dtype, its values and its channels: (H, W) or (H, W, channels).
-    A file that is damaged, no image, a stack or past the size limit raises ValueError.
     """
-    raster = decode(file)
-    return as_image(raster, raster.info.get("icc_profile"), raster.info.get("no_data"))
+    return as_image(decode(file))
 
 
-def as_image(raster: Raster, profile: bytes | None, no_data: str | None) -> np.ndarray:
+def as_image(raster: Raster) -> np.ndarray:
     (pixels, mode, info), alpha = raster, None
+    profile, no_data = info.get("icc_profile"), info.get("no_data")
     if mode == "P":
         pixels = info["palette"].take(pixels[..., 0], axis=0, mode="clip")
     white = np.iinfo(pixels.dtype).max if pixels.dtype.kind in "iu" else 1
@@ -40,7 +39,7 @@ def as_image(raster: Raster, profile: bytes | None, no_data: str | None) -> np.n
         pixels, alpha = pixels[..., :-1], pixels[..., -1]
     if mode == "CMYK":
         pixels = in_srgb((pixels // (white // 255)).astype(np.uint8), profile)
-        return pixels if pixels.shape[2] == 3 else np.array(_picture(pixels).convert("RGB"))
+        return np.array(_picture(pixels).convert("RGB"))
     pixels = in_srgb(pixels, profile if mode else None, white)
     # An alpha channel that hides everything is padding, as in many screen grabs.
     if alpha is not None and alpha.any() and (alpha != white).any():
@@ -72,14 +71,11 @@ def _transform(profile: bytes, count: int) -> ImageCms.ImageCmsTransform | None:
     with suppress(ImageCms.PyCMSError):
         tried, srgb = _picture(lattice), ImageCms.createProfile("sRGB")
         transform = ImageCms.buildTransform(io.BytesIO(profile), srgb, tried.mode, "RGB")
-        if (
-            count == 4
-            or np.abs(np.array(transform.apply(tried), int) - lattice).max() > _SRGB_ERROR
-        ):
-            return transform
+        shown = np.array(transform.apply(tried), int)
+        return transform if count == 4 or np.abs(shown - lattice).max() > _SRGB_ERROR else None
     return None
 
 
 def _picture(levels: np.ndarray) -> Image.Image:
     mode = {1: "L", 3: "RGB", 4: "CMYK"}[levels.shape[2]]
-    return Image.frombytes(mode, levels.shape[1::-1], levels.tobytes())
+    return Image.frombytes(mode, levels.shape[1::-1], np.ascontiguousarray(levels).data)

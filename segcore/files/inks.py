@@ -1,7 +1,6 @@
 """The model of paint: a pixel is (1 − amount) × ground + amount × ink, in premultiplied RGBA.
 
-A feathered edge, a translucent brush and an airbrush change only the amount. So the inks are
-the fewest colours that explain the middles of the strokes.
+A feathered edge, a translucent brush and an airbrush change only the amount.
 """
 
 import numpy as np
@@ -10,14 +9,14 @@ from .pixels import at, gap, grown, total
 
 _GAMMAS = (1, 2.4)  # editors mix paint in the stored levels or, as GIMP does, in linear light
 _TOE = np.float32(14)  # sRGB's curve is close to (level + 14) ** 2.4
-_SAME_INK = 32  # levels; JPEG dulls an ink more in one place than in another
+_SAME_INK = 24  # levels; JPEG dulls an ink more in one place than in another
 _SPECK = 4  # cells; anything smaller may be noise
 _GREYS = np.array([(level, level, level, 255) for level in (0, 64, 128, 192, 255)])
 _SUM = np.ones(4, np.float32)
 
 
 def separate(file: np.ndarray, ground: np.ndarray, changed: np.ndarray, left: np.ndarray) -> tuple:
-    """The inks, by greedy set cover, and maps of each pixel's ink (from 1), amount and fit."""
+    """A greedy cover of `left` by few inks, and maps of each cell's ink, amount and fit."""
     inks, (which, amount) = np.empty((0, 4)), np.zeros((2, *left.shape), np.uint8)
     pixels, bare, least = at(file, changed), at(ground, changed), np.full(left.shape, np.inf, "f")
     while len(inks) < 32 and (left := total(left, left) >= _SPECK).any():
@@ -30,6 +29,14 @@ def separate(file: np.ndarray, ground: np.ndarray, changed: np.ndarray, left: np
         amount[better], least[better] = 255 * amounts[better[changed]], errors[better[changed]]
         left &= ~grown(left & (least < 1), 1)
     return inks, which, amount, least < 1
+
+
+def has_second_coat(colors: np.ndarray, paper: np.ndarray) -> bool:
+    """Whether some colour is just what one of them would give, as a tint, over another."""
+    lit = np.array([_light(colors, gamma) - _light(paper, gamma) for gamma in _GAMMAS])
+    through = np.linspace(0.2, 0.9, 141)[:, None, None, None, None]
+    coats = lit[:, :, None] + through * lit[:, None]
+    return bool((gap(coats[..., None, :], lit[:, None, None]) < 0.009).any())
 
 
 def _light(levels: np.ndarray, gamma: float) -> np.ndarray:
@@ -57,6 +64,6 @@ def _best_ink(pixels: np.ndarray, ground: np.ndarray, gamma: float) -> tuple:
     inks = np.vstack([(tried * (255 + _TOE) - _TOE).clip(0, 255), _GREYS], dtype=np.float32)
     support = np.exp(-(_unmix(pixels, ground, inks[:, None], gamma)[1] ** 0.7)).sum(axis=1)
     # Over a plain patch many inks fit alike, and people paint with strong, pure ones, or greys.
-    purity = 0.04 * along + 0.05 * np.abs(tried * 2 - 1).mean(axis=1)
-    scores = support * (1 + np.append(purity, [0.09] * len(_GREYS)))
+    purity = 0.02 * along + 0.025 * np.abs(tried * 2 - 1).mean(axis=1)
+    scores = support * (1 + np.append(purity, [0.045] * len(_GREYS)))
     return scores.max(), gamma, inks[scores.argmax()]

@@ -2,7 +2,6 @@
 
 import json
 import os
-import secrets
 import shutil
 from collections.abc import Mapping
 from contextlib import suppress
@@ -16,8 +15,7 @@ from PIL import Image, PngImagePlugin
 from ..checks import as_rgba8, check_seeds, check_size
 from ..matting import soften
 from ..palette import FILE_COLORS
-from .decoding import File, opened
-from .png import IDS_KEY, NOTES_KEY, split_text
+from .decoding import IDS_KEY, NOTES_KEY, File, opened, split_text
 
 
 class Notes(NamedTuple):
@@ -28,14 +26,8 @@ class Notes(NamedTuple):
 def save_labels(
     file: File, labels: ArrayLike, names: Mapping[int, str] | None = None, method: str | None = None
 ) -> None:
-    """Save labels or seeds, which `read_seeds` gives back exactly.
-
-    Ids up to 255 make a palette PNG in the canvas's colours, with 0 transparent.
-    Larger ones, up to 65,535, make a 16-bit grey PNG. `read_notes` gives back the
-    labels' names, such as ``{1: "sky", 2: "kite"}``, and the method's.
-    """
-    ids = _checked(labels)
-    if (highest := ids.max()) > 65535:
+    """Save labels or seeds for `read_seeds`, and names such as ``{1: "sky"}`` for `read_notes`."""
+    if (highest := (ids := _checked(labels)).max()) > 65535:
         raise ValueError(f"A PNG holds ids up to 65535, not {highest}. Renumber the labels.")
     picture = Image.fromarray(ids.astype(np.uint8 if highest <= 255 else np.uint16))
     if highest <= 255:
@@ -48,14 +40,10 @@ def save_labels(
 
 
 def read_notes(file: File) -> Notes:
-    """Read the names and the method that `save_labels` kept. What is mangled comes back empty.
-
-    The texts are a stranger's: show them as text, and look the method up before using it.
-    """
-    with opened(file) as stream:
-        texts = split_text(stream)[1]
-    with suppress(KeyError, TypeError, ValueError, AttributeError, RecursionError):
-        stored = json.loads(texts[NOTES_KEY])
+    """The names and the method that `save_labels` kept, or none. They are a stranger's text."""
+    mangled = suppress(KeyError, TypeError, ValueError, AttributeError, RecursionError)
+    with opened(file) as stream, mangled:
+        stored = json.loads(split_text(stream)[1][NOTES_KEY])
         return _notes({int(id): name for id, name in stored["names"].items()}, stored["method"])
     return Notes({}, None)
 
@@ -79,19 +67,12 @@ def save_mask(file: File, labels: ArrayLike, label: int) -> None:
 def save_cutout(
     file: File, image: ArrayLike, labels: ArrayLike, label: int, soft: bool = False
 ) -> None:
-    """Save the part of the image that has this label, as an RGBA PNG of the full size.
-
-    The image's own transparency is kept. With ``soft=True`` the edge is anti-aliased, and
-    the background's colour is taken out of it.
-    """
+    """Save what has this label as a full-size RGBA PNG. A soft edge has no rim of background."""
     rgba = as_rgba8(image)
     mask = _mask(check_seeds(labels, rgba.shape), label)
-    if soft:
-        rgba = soften(rgba, mask)
-    else:
-        rgba[..., 3] *= mask
+    rgba = soften(rgba, mask) if soft else rgba
     # Blank the rest: under a transparent pixel it would travel on with the file, unseen.
-    rgba *= rgba[..., 3:] > 0
+    rgba.view(np.uint32)[..., 0] *= (rgba[..., 3] > 0) & (mask | soft)
     _write_png(file, Image.fromarray(rgba), compress_level=3)
 
 
@@ -113,20 +94,17 @@ def _write_png(file: File, picture: Image.Image, **options: Any) -> None:
         return picture.save(file, "PNG", **options)
     if Path(file).suffix.lower() != ".png":
         raise ValueError(f"This is saved as PNG, so the name must end in .png: {os.fspath(file)}")
-    path = Path(file).expanduser().resolve()
-    if not path.parent.is_dir():
+    if not (path := Path(file).expanduser().resolve()).parent.is_dir():
         raise FileNotFoundError(f"There is no folder {path.parent} to save into.")
     if path.exists() and not os.access(path, os.W_OK):
         raise PermissionError(f"The file {path} is read-only.")
-    # Write beside the target, then rename: the old file is whole until the new one is.
-    # A file from `tempfile` would be its owner's alone; this one has its folder's permissions.
-    draft = path.with_name(f".saving-{secrets.token_hex(8)}")
+    # Write beside the target, then rename. A file from `tempfile` would be its owner's alone.
+    draft = path.with_name(f".saving-{os.urandom(8).hex()}")
     try:
         with draft.open("xb") as stream:
             if path.exists():
                 shutil.copymode(path, draft)
-            picture.save(stream, "PNG", **options)
-            stream.flush()
+            picture.save(stream, "PNG", **options)  # which flushes
             os.fsync(stream.fileno())
         draft.replace(path)
     finally:

@@ -1,37 +1,67 @@
-"""Read soft strokes by one rule, and refuse what it does not explain.
-
-A stroke is where the file differs from its ground. Its colour is that of its core, and only the
-core becomes seeds. The work is done on cells of 3 × 3 pixels, as a mean keeps a mixture a mixture,
-and undoes JPEG's ripples.
+"""Read strokes by one rule: a stroke is where the file differs from its ground, its colour is
+that of its core, and only the core becomes seeds. What the rule does not explain is refused.
 """
 
-from itertools import combinations
-
 import numpy as np
+from numpy.typing import NDArray
 from PIL import Image
 from scipy import ndimage
 
-from .inks import separate
-from .pixels import CLEAR, Strokes, at, gap, grown, hues, spread, tone, total
+from .inks import has_second_coat, separate
+from .pixels import CLEAR, OWN, at, codes, gap, grown, hues, spread, total
 
-_DAB = 12  # cells; a smaller blemish is overlooked
+Strokes = tuple[np.ndarray, np.ndarray]  # K colours, and a map in which k means colors[k - 1]
+_DECODERS = 6  # the levels by which two programs' readings of one JPEG may differ
+_DAB = 9  # cells; a smaller blemish is overlooked
 _OTHER = "These are not strokes in up to 24 colours. Is it another picture, or an edited photo?"
 _FAINT = "A stroke is too faint, or too close to the colour under it. Use an opaque, vivid colour."
 _SHADES = "Soft strokes of the same hue may be one label or two. Use distinct hues, and one brush."
 _COATS = "A colour lies only where strokes meet, and may be their overlap. Use an opaque brush."
 
 
+def hard_strokes(pixels: np.ndarray, ground: np.ndarray, are_ids: bool) -> Strokes | None:
+    """Every colour as a label of its own, unless one is a blend or a rounding error."""
+    marked, on_photo = codes(pixels) != codes(ground), ground.ndim == 3
+    change = gap(at(pixels, marked), at(ground, marked))
+    if on_photo and (change <= _DECODERS).sum() > 0.01 * marked.size:
+        marked[marked], change = change > _DECODERS, change[change > _DECODERS]
+    found = np.unique(codes(pixels)[marked])
+    colors, which = found.view(np.uint8).reshape(-1, 4), np.zeros(marked.shape, np.uint8)
+    if len(colors) > 255 or len(set(colors[:, 3])) > 1:
+        return None
+    which[marked] = index = 1 + np.searchsorted(found, codes(pixels)[marked])
+    # A blend touches other paint, and lies between its neighbours in every channel that varies.
+    is_blend = marked & ((grown(which, 1) > which) | (grown(-which, 1) > -which))
+    if is_blend.any() and not on_photo:
+        low, here, high = (at(a, is_blend) for a in (~grown(~pixels, 1), pixels, grown(pixels, 1)))
+        is_blend[is_blend] = ((low < here) == (here < high)).all(axis=1)
+    is_doubtful = is_blend[marked] | (change < 2 * _DECODERS) & (not are_ids)
+    doubts = (np.bincount(index, is_doubtful - 0.5) > 0).sum()
+    if are_ids or np.isin(found, codes(OWN)).all():  # a thin region may lie between two others
+        return (colors, which) if doubts <= 4 + len(colors) // 10 else None
+    if doubts or (gap(colors[:, None], colors) <= 3).sum() > len(colors):
+        return None
+    if not on_photo and ground[3] and len(colors) <= 12 and has_second_coat(colors, ground):
+        _chosen(
+            colors, which, np.ones(12, bool), ground
+        )  # refuses it, if it lies where strokes meet
+    return colors, which
+
+
 def soft_strokes(pixels: np.ndarray, ground: np.ndarray) -> Strokes:
     """The cores of strokes that are anti-aliased, feathered, translucent or compressed."""
+    # The mean of a cell of 3 × 3 pixels keeps a mixture a mixture, and undoes JPEG's ripples.
     pictures = [Image.fromarray(np.array(each, ndmin=3, copy=None)) for each in (pixels, ground)]
     file, under = (np.asarray(each.convert("RGBa").reduce(3)) for each in pictures)
     on_photo, is_clear = ground.ndim == 3, not ground[..., 3].any()
     change, sharp = gap(file, under), pixels[..., 3] if is_clear else gap(pixels, ground)
     changed, middles = _above_noise(change, under)
     inks, ink_at, amount, fits = separate(file, under, changed, middles)
-    is_even = spread(np.roll(tone(pixels), -1, (0, 1)), 1)[::3, ::3] < 48
+    tones, beneath = (np.asarray(each.convert("L").reduce(3)) for each in pictures)
+    is_even = spread(np.roll(np.array(pictures[0].convert("L")), -1, (0, 1)), 1)[::3, ::3] < 48
     peak = grown(sharp, 2)[::3, ::3]
-    visible = middles & fits & (peak > (24 if on_photo else 40))  # a photo's detail tells more
+    faint = 24 if on_photo else 40 + min(np.ptp(ground[:3]), 48)  # paper tints a pale stroke
+    visible = middles & fits & (peak > faint)
     paints, (which, edge, weak) = [], np.zeros((3, *change.shape), np.uint8)
     for k in np.unique(ink_at[visible]):
         if not (stroke := total(ink_at == k, visible) > 1).any():
@@ -41,8 +71,8 @@ def soft_strokes(pixels: np.ndarray, ground: np.ndarray) -> Strokes:
         flank = 1 + int(level.max() * slopes.sum() / (slopes @ slopes))  # height over slope
         crest = grown(level, flank)
         top = stroke & (level >= crest - crest // 10)
-        edge[stroke] = (0.4 * change[stroke] * crest[stroke] / level[stroke].clip(1)).clip(0, 255)
-        shades = [] if is_clear else _flat_shades(stroke, top & is_even, tone(file), under)
+        edge[stroke] = (0.4 * change[stroke] * crest[stroke] / level[stroke].clip(1)).clip(12, 255)
+        shades = [] if is_clear else _flat_shades(stroke, top & is_even, tones, beneath)
         for shade in sorted(shades, key=lambda each: level[each].mean()):
             paints.append((np.median(at(file, shade), axis=0), True))
             which[stroke & (grown(shade, 1) | grown(shade, 2 * flank) & (which == 0))] = len(paints)
@@ -55,22 +85,21 @@ def soft_strokes(pixels: np.ndarray, ground: np.ndarray) -> Strokes:
             weak[top] = (lack > 1 / 3) & (lack * change[top] > 24) & (not is_clear)
             weak[stroke] &= (3 * total(stroke, weak) > total(stroke, top))[stroke]  # no taper
     colors = np.rint([color for color, _ in paints]).astype(np.uint8).reshape(-1, 4)
-    are_flat = [is_flat for _, is_flat in paints]
-    off = np.minimum(change, gap(file, np.vstack([under[0, 0], colors]).take(which, axis=0)))
-    if len(inks) > 24 or (off <= (24 if on_photo else 4)).mean() < 0.25:
-        raise ValueError(_OTHER)
-    which = without_mixtures(colors, which, are_flat, under)
+    are_flat = np.array([is_flat for _, is_flat in paints], bool)
+    if len(inks) > 24 or (changed.mean() > 0.75 and np.median(spread(tones, 1)) > 2):
+        raise ValueError(_OTHER)  # regions that fill the picture would be flat
+    which = _chosen(colors, which, are_flat, under)
     lost = (middles | changed & ~fits) & ~grown(which > 0, 3)
-    if len(inks) and total(grown(lost, 2), lost).max() > _DAB:
-        raise ValueError(_OTHER if changed.mean() > 0.75 else _FAINT)
+    if len(inks) and total(grown(lost, 3), lost).max() > _DAB:
+        raise ValueError(_FAINT)
     sizes, hue = np.bincount(which[which > 0] - 1), hues(colors, ground)
-    if weak[which > 0].sum() > _DAB:
+    j, k = np.flatnonzero(sizes)[np.array(np.triu_indices(sum(sizes > 0), 1))]  # every pair
+    turn, apart = abs(hue[j] - hue[k]), gap(colors[j], colors[k])
+    # Only flat paint shows its exact shade, and a small stroke's hue is unsure.
+    are_distinct = np.where(are_flat[j] & are_flat[k], apart > 12, (apart > 96) & (turn < 6))
+    are_distinct |= turn > 20 + 200 / np.minimum(sizes[j], sizes[k])
+    if not are_distinct.all() or weak[which > 0].sum() > _DAB:
         raise ValueError(_SHADES)
-    for j, k in combinations(np.flatnonzero(sizes), 2):  # only flat paint shows its exact shade
-        turn, apart = abs(hue[j] - hue[k]), gap(colors[j], colors[k])
-        are_distinct = apart > 12 if are_flat[j] and are_flat[k] else apart > 96 and turn < 6
-        if turn < 20 + 200 / min(sizes[[j, k]]) and not are_distinct:
-            raise ValueError(_SHADES)
     cells = np.array([np.where(changed, each, grown(each, 1)) for each in (which, edge)])
     cells = cells.repeat(3, 2).repeat(3, 1)[:, : len(sharp), : sharp.shape[1]]
     return colors, cells[0] * (sharp >= cells[1])
@@ -93,17 +122,14 @@ def _flat_shades(stroke: np.ndarray, top: np.ndarray, tones: np.ndarray, under: 
     spike_of, count = ndimage.label(ndimage.maximum_filter(flat > 0.3 * every + 2, 7))
     shades = [top & (spike_of == k + 1)[tones] for k in range(count)]
     # On a photo it must also hide the detail, which over a plain patch cannot be known.
-    pairs = [np.cov(tone(under)[each], tones[each])[0] + 4 for each in shades if under.size > 4]
-    return [
-        each for k, each in enumerate(shades) if not pairs or abs(pairs[k][1]) < pairs[k][0] / 12
-    ]
+    cov = [np.cov(under[s], tones[s])[0] + 4 if under.size > 1 else (1, 0) for s in shades]
+    return [s for s, (detail, shown) in zip(shades, cov, strict=True) if abs(shown) < detail / 16]
 
 
-def without_mixtures(
-    colors: np.ndarray, which: np.ndarray, are_flat: list, ground: np.ndarray
-) -> np.ndarray:
-    """Drop the colours that no one chose: fringes and second coats, hemmed in by larger strokes."""
+def _chosen(colors: NDArray, which: NDArray, are_flat: NDArray, ground: NDArray) -> NDArray:
+    """Drop the mixtures that are hemmed in by larger strokes. Refuse those that may be labels."""
     kept, sizes = which.copy(), np.bincount(which[which > 0])
+    is_paint = np.ptp(colors[:, :3], axis=1).any()  # and not grey ids
     for k in np.flatnonzero(sizes) if (grown(which, 1) > which)[which > 0].any() else ():
         own, others = which == k, (which != k) & (which > 0)
         rim = own & grown(~own, 1)
@@ -116,11 +142,10 @@ def without_mixtures(
             shares, error = nnls(parts[met - 1].T, parts[k - 1])
             # A second coat adds to the first, and touches the ground where the two part.
             is_coat = 1.1 < shares.sum() < 2.2 and not which[grown(hemmed, 2)].all()
-            is_fringe = not are_flat[k - 1] or (
-                ground.ndim == 3 and (rim[hemmed].all() or shares.sum() < 0.3)
-            )
-            if error < np.linalg.norm(parts[k - 1]) / 4 and (is_coat or is_fringe):
-                if 3 * hemmed.sum() > sizes[met].sum():
+            is_fringe = ground.ndim == 3 and (rim[hemmed].all() or shares.sum() < 0.3 * is_paint)
+            if error < np.linalg.norm(parts[k - 1]) / 4:
+                if is_fringe or (not are_flat[k - 1] and 3 * hemmed.sum() < sizes[met].sum()):
+                    kept[hemmed] = 0
+                elif not are_flat[k - 1] or (is_coat and is_paint and ground.size == 4):
                     raise ValueError(_COATS)
-                kept[hemmed] = 0
     return kept

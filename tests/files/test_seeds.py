@@ -324,7 +324,23 @@ def test_where_translucent_strokes_cross_there_is_no_new_label(paper, soft):
     picture, _ = paint(PAPERS[paper], [])
     for line, color in zip([*LINES, [(200, 10), (210, 90)]], (RED, GREEN, BLUE, RED), strict=True):
         picture.paste(color, mask=Image.fromarray(coverage(line, 25, soft) // 5 * 3))
-    assert np.unique(read(saved(picture))).tolist() == [0, 1, 2, 3]
+    if paper == "cat":
+        assert np.unique(read(saved(picture))).tolist() == [0, 1, 2, 3]
+    else:  # on plain paper, a flat overlap could as well be a region of another colour
+        with pytest.raises(ValueError, match="overlap"):
+            read(saved(picture))
+
+
+@pytest.mark.parametrize("seed", range(8))
+def test_hard_lines_of_any_colours_may_cross(seed):
+    random, meant = np.random.default_rng(seed), np.zeros(SHAPE, int)
+    y, x = np.indices(SHAPE) - np.array([150, 225])[:, None, None]
+    for label, angle in enumerate(random.uniform(0, 3, 6), 1):
+        meant[np.abs(x * np.cos(angle) + y * np.sin(angle) - 9 * label) < 2 ** (label % 4) / 2] = (
+            label
+        )
+    seeds = read(saved(np.uint8([WHITE, *random.integers(20, 235, (6, 3))])[meant]))
+    assert len(np.unique(7 * seeds + meant)) == 7 == len(np.unique(seeds))
 
 
 def test_black_thinned_by_cream_paper_still_comes_last():
