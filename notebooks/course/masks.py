@@ -10,7 +10,7 @@ from scipy.spatial.distance import cdist
 from segcore import iou, learned
 from segcore.checks import as_rgb8
 from segcore.color import to_lab
-from segcore.learned.prompts import Prompt
+from segcore.learned.prompts import Answer, Prompt
 from segcore.samples import Sample, draw_strokes, load
 from segcore.samples.strokes import Line
 from segcore.scale import resample
@@ -31,10 +31,10 @@ def _stand_in(image: np.ndarray) -> learned.Ask:
     side = 128
     cells = np.dstack([resample(to_lab(image), (side, side)), *np.indices((side, side)) / 2])
 
-    def ask(points: Prompt) -> tuple[np.ndarray, np.ndarray]:
+    def ask(points: Prompt) -> Answer:
         chosen = [cells[int(row * side), int(column * side)] for row, column, _ in points]
         unlike = cdist(cells.reshape(side * side, -1), chosen).min(axis=1).reshape(side, side)
-        return np.stack([reach - unlike for reach in (25, 35, 10, 18)]) / 2, np.full(4, 0.5)
+        return Answer(np.stack([reach - unlike for reach in (25, 35, 10, 18)]) / 2, np.full(4, 0.5))
 
     return ask
 
@@ -77,7 +77,8 @@ def with_points(fig: Figure, points: Prompt, shape: tuple[int, ...]) -> Figure:
 def answers(image: np.ndarray, ask: learned.Ask, points: Prompt, columns: int = 4) -> Figure:
     """The network's four masks for one prompt."""
     found = enumerate(zip(*ask(points), strict=True))
-    drawn = {f"mask {i}: expects {iou:.0%}": masked(image, mask) for i, (mask, iou) in found}
+    grey = as_rgb8(image.mean(axis=2).astype(np.uint8))  # so that the tint shows on any colour
+    drawn = {f"mask {i}: expects {iou:.0%}": masked(grey, mask) for i, (mask, iou) in found}
     return with_points(panels(drawn, columns), points, image.shape)
 
 
@@ -103,6 +104,14 @@ def contest(sample: Sample, results: Mapping[str, np.ndarray]) -> tuple[Figure, 
     for name, found in results.items():
         drawn[f"{name}: IoU {ious[name]:.0%}" if ious else name] = overlay(sample.image, found)
     return panels(drawn), ious
+
+
+def times(milliseconds: Mapping[str, float]) -> Figure:
+    """A bar for each job."""
+    fig, ax = figure(height=1.6)
+    ax.bar_label(ax.barh(list(milliseconds), list(milliseconds.values())), fmt="%.0f", padding=3)
+    ax.set(xlabel="milliseconds", xmargin=0.1)
+    return fig
 
 
 # Exercises.
