@@ -71,7 +71,8 @@ def soft_strokes(pixels: np.ndarray, ground: np.ndarray) -> Strokes:
         flank = 1 + int(level.max() * slopes.sum() / (slopes @ slopes))  # height over slope
         crest = grown(level, flank)
         top = stroke & (level >= crest - crest // 10)
-        edge[stroke] = (0.4 * change[stroke] * crest[stroke] / level[stroke].clip(1)).clip(12, 255)
+        core = np.maximum(0.4 * crest[stroke], 0.3 * on_photo * np.quantile(level[stroke], 0.95))
+        edge[stroke] = (change[stroke] * core / level[stroke].clip(1)).clip(12, 255)
         shades = [] if is_clear else _flat_shades(stroke, top & is_even, tones, beneath)
         for shade in sorted(shades, key=lambda each: level[each].mean()):
             paints.append((np.median(at(file, shade), axis=0), True))
@@ -82,7 +83,7 @@ def soft_strokes(pixels: np.ndarray, ground: np.ndarray) -> Strokes:
         if len(shades) < 2:  # a weaker part may be another shade, unless its alpha shows why
             which[stroke], height = len(paints), crest if on_photo else peak
             lack = np.quantile(height[top], 0.8) / height[top].clip(1) - 1
-            weak[top] = (lack > 1 / 3) & (lack * change[top] > 24) & (not is_clear)
+            weak[top] = (lack > 1 / 3) & (lack * change[top] > 24) & (not is_clear) | ~fits[top]
             weak[stroke] &= (3 * total(stroke, weak) > total(stroke, top))[stroke]  # no taper
     colors = np.rint([color for color, _ in paints]).astype(np.uint8).reshape(-1, 4)
     are_flat = np.array([is_flat for _, is_flat in paints], bool)
@@ -96,7 +97,7 @@ def soft_strokes(pixels: np.ndarray, ground: np.ndarray) -> Strokes:
     j, k = np.flatnonzero(sizes)[np.array(np.triu_indices(sum(sizes > 0), 1))]  # every pair
     turn, apart = abs(hue[j] - hue[k]), gap(colors[j], colors[k])
     # Only flat paint shows its exact shade, and a small stroke's hue is unsure.
-    are_distinct = np.where(are_flat[j] & are_flat[k], apart > 12, (apart > 96) & (turn < 6))
+    are_distinct = np.where(are_flat[j] & are_flat[k], apart > 20, (apart > 96) & (turn < 6))
     are_distinct |= turn > 20 + 200 / np.minimum(sizes[j], sizes[k])
     if not are_distinct.all() or weak[which > 0].sum() > _DAB:
         raise ValueError(_SHADES)

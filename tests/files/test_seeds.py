@@ -433,3 +433,12 @@ def test_an_editor_may_drop_the_photos_profile(format):
     assert np.abs(photo - CAT.astype(int)).max() > 12
     picture, meant = paint(CAT, [RED, GREEN], soft=True)
     assert_strokes(read_seeds(saved(picture, format), photo), meant)
+
+
+def test_a_very_wide_brush_gives_no_seeds_in_its_tail():
+    photo = np.asarray(Image.fromarray(CAT).resize((1353, 900)))
+    y, x = np.indices(photo.shape[:2])
+    amount = np.exp(-((y - 450) ** 2 + (x - x.clip(500, 800)) ** 2) / (2 * 100**2))
+    picture = np.rint(photo + amount[..., None] * (np.array(RED) - photo)).astype(np.uint8)
+    seeds = read_seeds(saved(picture, compress_level=1), photo)
+    assert (seeds[amount > 0.75] == 1).all() and not seeds[amount < 0.15].any()
