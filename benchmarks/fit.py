@@ -35,7 +35,7 @@ SETS = {"color": PHOTOS, "learned": PHOTOS, "texture": ("mosaics", "graz")}
 SIMULATED = 2  # more sets of strokes for each image
 LIKE_REAL = 0.1  # what one of those counts for: unlike people, they aim at nothing
 FOLDS = 5
-SHIFTS = (0.0, 0.3, 0.6)
+SHIFTS = [{"extent": e, "color": c} for e in (0, 0.3, 0.6) for c in (0, 0.25)]
 OTHER_PARTS = ("frame", "band", "nearby", "pixel_color", "smoothness")
 
 
@@ -103,50 +103,48 @@ def fit(cases: list[Case], features: str) -> dict[str, Any]:
         start = fitted(found[k].terms for k in used)
         return fitted(weighed(runs[k].method, start).refitted(found[k])[0] for k in used)
 
-    def scores(by_fold: list[dict[str, Any]]) -> np.ndarray:
-        """Each real case's IoU, or minus its error."""
+    sets, images = np.array([run.on for run in runs]), np.array([run.image for run in runs])
+    real = np.flatnonzero(sets != "simulated")
+
+    def scores(by_fold: list[dict[str, Any]], which: Iterable[int] = real) -> np.ndarray:
+        """Each of these trials' IoU, or minus its error."""
         points = []
-        for run, first in zip(runs, found, strict=True):
-            if run.on != "simulated":
-                method = weighed(run.method, by_fold[run.image % len(by_fold)])
-                # Closing the frame changes the first round's walks.
-                terms, mixtures = (
-                    method.refitted(first) if method.frame else method.terms(run.seeds)
-                )
-                labels = method.cut(method.weighted(terms), mixtures, run.seeds)
-                wrong = run.on in SCORED_BY_ERROR
-                points.append(
-                    -error(labels, run.truth, run.seeds) if wrong else iou(labels, run.truth)
-                )
+        for run, first in ((runs[k], found[k]) for k in which):
+            method = weighed(run.method, by_fold[run.image % len(by_fold)])
+            # Closing the frame changes the first round's walks.
+            terms, mixtures = method.refitted(first) if method.frame else method.terms(run.seeds)
+            labels = method.cut(method.weighted(terms), mixtures, run.seeds)
+            wrong = run.on in SCORED_BY_ERROR
+            points.append(-error(labels, run.truth, run.seeds) if wrong else iou(labels, run.truth))
         return 100 * np.array(points)
 
-    real = [run for run in runs if run.on != "simulated"]
-    sets, images = np.array([run.on for run in real]), np.array([run.image for run in real])
-    smooth = weights()
+    def shifted(fitted: dict[str, float], shift: dict[str, float]) -> dict[str, float]:
+        return {name: round(weight + shift.get(name, 0), 2) for name, weight in fitted.items()}
 
-    # `extent` sets a threshold, whose best place depends on the refit and the cut. The smooth loss
-    # knows nothing of those, so try a few larger weights on the real score.
-    tried = np.array([scores([smooth | {"extent": smooth["extent"] + s}]) for s in SHIFTS])
+    # The smooth loss cannot see that the cut and `attached` remove the stray pieces that larger
+    # weights of `extent` and `color` bring. So try a few of those on the real score.
+    smooth = weights()
+    tried = np.array([scores([shifted(smooth, shift)]) for shift in SHIFTS])
+    shares = 1 / np.bincount(images[real])[images[real]]  # each photo counts once
 
     def finished(fitted: dict[str, float], fold: int | None = None) -> dict[str, float]:
-        best = SHIFTS[tried[:, images % FOLDS != fold].mean(axis=1).argmax()]
-        return fitted | {"extent": round(fitted["extent"] + best, 2)}
+        return shifted(fitted, SHIFTS[(tried @ (shares * (images[real] % FOLDS != fold))).argmax()])
 
     whole, folds = finished(smooth), [finished(weights(fold), fold) for fold in range(FOLDS)]
     print(features, whole, flush=True)
     validated = scores(folds)
-    changes = {name: finished(weights(without=name)) for name in names}
+    changes = {name: finished(weights(without=name)) | {name: 0} for name in names}
     changes |= {name: whole | {name: 0} for name in OTHER_PARTS if getattr(runs[0].method, name)}
     changes["refit"] = whole | {"rounds": 1}
 
-    def by_image(weights: dict[str, Any]) -> np.ndarray:  # one photo's sets are not independent
-        return np.bincount(images, scores([weights])) / np.bincount(images)
+    def by_image(weights: dict[str, Any]) -> np.ndarray:  # one photo's trials are not independent
+        return np.bincount(images, scores([weights], range(len(runs)))) / np.bincount(images)
 
     full = by_image(whole)
     return {
         "weights": whole,
         "cross_validated": {
-            on: round(abs(validated[sets == on].mean()), 2) for on in SETS[features]
+            on: round(abs(validated[sets[real] == on].mean()), 2) for on in SETS[features]
         },
         "without": {
             name: np.round(paired_interval(by_image(change), full), 2).tolist()

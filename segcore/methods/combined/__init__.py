@@ -145,8 +145,10 @@ class Combined:
         samples = [stratified(points[thinned(own, 10 * SEEDS)], SEEDS) for own in pixels]
         mixtures, colors = self.color_model(samples)
 
-        extent = evidence.extent(regions, sources)
-        exits = self.frame * evidence.backdrop(regions, sources, extent)
+        # Both priors tell a figure from its ground, which means less with each further label.
+        figures = max(sources.shape[1] - 1, 1)
+        extent = evidence.extent(regions, sources) / figures
+        exits = self.frame / figures * evidence.backdrop(regions, sources, extent)
         terms = {
             "walk": bounded_log(evidence.random_walk(regions, sources, colors, exits)),
             "color": bounded_log(colors),

@@ -34,11 +34,10 @@ def posterior(mixtures: Mixtures, points: np.ndarray) -> np.ndarray:
 def backdrop(regions: Regions, sources: np.ndarray, extents: np.ndarray) -> np.ndarray:
     """(L,): the probability that each label is the background. No id is told that it is.
 
-    A walk from its strokes soon leaves by the frame, and they are scattered. The more labels there
-    are, the likelier that several share the frame.
+    A walk from its strokes soon leaves by the frame, and they are scattered.
     """
     escape = np.log(regions.escape + 1e-3) @ (sources / sources.sum(axis=0))
-    return softmax((ESCAPE * escape - extents[0]) / max(len(escape) - 1, 1))
+    return softmax(ESCAPE * escape - extents[0])
 
 
 def random_walk(
