@@ -17,9 +17,9 @@ _METHODS: dict[str, Any] = {
 # Texture is blurred and learned features are coarse but sure, so each shifts the best weights.
 DEFAULTS: dict[tuple[str, str], dict[str, Any]] = {
     ("combined", "texture"): {
-        "walk": 2.11,
-        "color": 0.8,
-        "extent": 0.49,
+        "walk": 1.92,
+        "color": 0.74,
+        "extent": 0.87,
         "rounds": 3,
         "band": 14,
         "nearby": 0.0,
@@ -29,10 +29,10 @@ DEFAULTS: dict[tuple[str, str], dict[str, Any]] = {
         "modelled": 6,
     },
     ("combined", "learned"): {
-        "walk": 1.79,
-        "color": 0.55,
-        "extent": 0.3,
-        "spread": 0.74,
+        "walk": 1.78,
+        "color": 0.53,
+        "extent": 0.34,
+        "spread": 0.71,
         "probe": 2.41,
         "band": 14,
         "nearby": 0.3,

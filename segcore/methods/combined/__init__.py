@@ -61,9 +61,9 @@ class Combined:
     rounds: int = 2  # after each but the last, the mixtures are refitted to its result
 
     # The weights of the terms on superpixels
-    walk: float = 3.15
-    color: float = 0.47
-    extent: float = 0.96
+    walk: float = 3.14
+    color: float = 0.7
+    extent: float = 0.99
     spread: float = 0.0  # these two pay only with learned features
     probe: float = 0.0
     frame: float = 0.055  # the weight, in `walk`, of an edge out through the image's frame
