@@ -35,7 +35,7 @@ VARIANCE_FLOOR = 1.0  # in Lab: what rounding to 8 bits and JPEG leave in a flat
 SEEDS = 800  # pixels enough for a label's mixture
 EDGE_COST = 0.07  # of a boundary along the strongest edge, so that it stays short
 SETTLED = 0.4  # times λ: a pixel whose label leads by more is seldom moved, so the cut skips it
-CALIBRATION = Calibration(0.72, 0.2, 0.07)
+CALIBRATION = Calibration(0.6, 0.27, 0.2)
 
 Answer = tuple[np.ndarray, np.ndarray]
 
