@@ -56,7 +56,7 @@ def in_srgb(pixels: np.ndarray, profile: bytes | None, white: int = 255) -> np.n
     if not profile or not (transform := _transform(profile, count := pixels.shape[2])):
         return pixels
     if pixels.dtype == np.uint8:
-        return np.array(transform.apply(_picture(pixels)))
+        return np.array(transform.apply(given := _picture(pixels), given if count == 3 else None))
     space, values = ("rgb", pixels) if count == 3 else ("gray", pixels[..., 0])
     unit, srgb = np.divide(values, white, dtype=np.float32, order="C"), cms_profile("srgb")
     rgb = cms_transform(unit, profile, srgb, colorspace=space, outcolorspace="rgb")[..., :count]

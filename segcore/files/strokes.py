@@ -57,10 +57,11 @@ def soft_strokes(pixels: np.ndarray, ground: np.ndarray) -> Strokes:
     change, sharp = gap(file, under), pixels[..., 3] if is_clear else gap(pixels, ground)
     changed, middles = _above_noise(change, under)
     inks, ink_at, amount, fits = separate(file, under, changed, middles)
-    tones, beneath = (np.asarray(each.convert("L").reduce(3)) for each in pictures)
+    tones, beneath = (np.asarray(Image.fromarray(each).convert("L")) for each in (file, under))
     is_even = spread(np.roll(np.array(pictures[0].convert("L")), -1, (0, 1)), 1)[::3, ::3] < 48
     peak = grown(sharp, 2)[::3, ::3]
-    faint = 24 if on_photo else 40 + min(np.ptp(ground[:3]), 48)  # paper tints a pale stroke
+    # A photo's detail betrays a pale ink, unless it is compressed. Coloured paper disguises one.
+    faint = (40 if np.median(change) else 24) if on_photo else 40 + min(np.ptp(ground[:3]), 48)
     visible = middles & fits & (peak > faint)
     paints, (which, edge, weak) = [], np.zeros((3, *change.shape), np.uint8)
     for k in np.unique(ink_at[visible]):
@@ -90,7 +91,7 @@ def soft_strokes(pixels: np.ndarray, ground: np.ndarray) -> Strokes:
     if len(inks) > 24 or (changed.mean() > 0.75 and np.median(spread(tones, 1)) > 2):
         raise ValueError(_OTHER)  # regions that fill the picture would be flat
     which = _chosen(colors, which, are_flat, under)
-    lost = (middles | changed & ~fits) & ~grown(which > 0, 3)
+    lost = (middles | changed & ~fits) & ~grown(which > 0, 3) & (change > _DECODERS)
     if len(inks) and total(grown(lost, 3), lost).max() > _DAB:
         raise ValueError(_FAINT)
     sizes, hue = np.bincount(which[which > 0] - 1), hues(colors, ground)
