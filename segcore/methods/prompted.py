@@ -26,7 +26,7 @@ TRUSTED = 0.7  # the expected IoU from which a mask may have pieces that hold no
 GRID = 48  # cells a side, on which doubt spreads from a contradicted seed
 NEARER = 0.8  # than any other seed, for no trust at all; so a stroke's stray tip does little
 BAND = 4  # pixels; a mask's cells are two or three wide
-CALIBRATION = Calibration(0.71, 0.24, -0.01)
+CALIBRATION = Calibration(2.06, 0.82, -0.04)
 
 
 @dataclass
