@@ -98,7 +98,8 @@ def soft_strokes(pixels: np.ndarray, ground: np.ndarray) -> Strokes:
     j, k = np.flatnonzero(sizes)[np.array(np.triu_indices(sum(sizes > 0), 1))]  # every pair
     turn, apart = abs(hue[j] - hue[k]), gap(colors[j], colors[k])
     # Only flat paint shows its exact shade, and a small stroke's hue is unsure.
-    are_distinct = np.where(are_flat[j] & are_flat[k], apart > 20, (apart > 96) & (turn < 6))
+    least = np.where(are_flat[j] & are_flat[k], 40 if on_photo else 20, 96)
+    are_distinct = (apart > least) & (are_flat[j] & are_flat[k] | (turn < 6))
     are_distinct |= turn > 20 + 200 / np.minimum(sizes[j], sizes[k])
     if not are_distinct.all() or weak[which > 0].sum() > _DAB:
         raise ValueError(_SHADES)
@@ -131,6 +132,7 @@ def _flat_shades(stroke: np.ndarray, top: np.ndarray, tones: np.ndarray, under: 
 def _chosen(colors: NDArray, which: NDArray, are_flat: NDArray, ground: NDArray) -> NDArray:
     """Drop the mixtures that are hemmed in by larger strokes. Refuse those that may be labels."""
     kept, sizes = which.copy(), np.bincount(which[which > 0])
+    on_paper = ground.size == 4 and ground[..., 3].all()  # elsewhere, flat paint is opaque
     is_paint = np.ptp(colors[:, :3], axis=1).any()  # and not grey ids
     for k in np.flatnonzero(sizes) if (grown(which, 1) > which)[which > 0].any() else ():
         own, others = which == k, (which != k) & (which > 0)
@@ -148,6 +150,6 @@ def _chosen(colors: NDArray, which: NDArray, are_flat: NDArray, ground: NDArray)
             if error < np.linalg.norm(parts[k - 1]) / 4:
                 if is_fringe or (not are_flat[k - 1] and 3 * hemmed.sum() < sizes[met].sum()):
                     kept[hemmed] = 0
-                elif not are_flat[k - 1] or (is_coat and is_paint and ground.size == 4):
+                elif not are_flat[k - 1] or (is_coat and is_paint and on_paper):
                     raise ValueError(_COATS)
     return kept
