@@ -99,7 +99,7 @@ def test_a_case_that_never_gets_there_counts_as_twenty_clicks():
 
 def test_the_terms_come_with_their_intervals():
     made = tables.terms({"cross_validated": {"sparse": 90}, "without": {"color": [-2, -3, -1]}})
-    assert "| cross-validated | 90.00 |" in made and "| color | -2.00 [-3.00, -1.00] |" in made
+    assert "| sparse | 90.00 |" in made and "| color | -2.00 [-3.00, -1.00] |" in made
 
 
 def test_merging_replaces_only_what_was_measured(tmp_path):

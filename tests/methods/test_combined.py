@@ -112,3 +112,15 @@ def test_a_dab_that_disagrees_is_learnt_from_whatever_came_before():
     labels = solve(seeds).labels
     assert iou(labels, 1 + np.isin(cell, (8, 33))) > 0.97
     assert np.array_equal(labels, segment(image, seeds).labels)
+
+
+def test_a_dab_across_the_boundary_moves_only_that_boundary():
+    moth = samples.load("camouflage")
+    solve = Segmenter(moth.image)
+    labels = solve(moth.seeds).labels
+    rim = np.argwhere((labels == 2) & ~ndimage.binary_erosion(labels == 2))
+    for place in rim[:: len(rim) // 4]:
+        seeds = moth.seeds.copy()
+        seeds[disk(tuple(place), 5, shape=seeds.shape)] = 2
+        moved = np.argwhere(solve(seeds).labels != labels)
+        assert 0 < np.abs(moved - place).max() < 50

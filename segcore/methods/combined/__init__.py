@@ -37,7 +37,7 @@ EDGE_COST = 0.07  # of a boundary along the strongest edge, so that it stays sho
 SETTLED = 0.4  # times λ: a pixel whose label leads by more is seldom moved, so the cut skips it
 CALIBRATION = Calibration(0.6, 0.27, 0.2)
 
-Answer = tuple[np.ndarray, np.ndarray]
+Answer = tuple[np.ndarray, np.ndarray, Mixtures]
 
 
 class Round(NamedTuple):
@@ -104,27 +104,30 @@ class Combined:
         self.remembered: tuple[np.ndarray, Answer] | None = None
 
     def __call__(self, seeds: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-        """Learn from the long strokes, and from a dab only once the result contradicts it.
+        """Learn from the long strokes, and from a dab only once the result misses it altogether.
 
-        This is Hart's condensing rule: a dab that agrees is no news, so it changes nothing.
+        This is Hart's condensing rule: a dab that agrees is no news, so it changes nothing. One
+        across a boundary only moves that boundary.
         """
         strokes, waiting = separate_strokes(seeds)
         long = np.where(waiting.take(strokes), 0, seeds)
         known = self.remembered
         if not (known and np.array_equal(known[0], long)):  # a further dab leaves them as they are
             known = self.remembered = long, self.answer(long)
-        labels, logits = known[1]
-        while len(wrong := strokes[(labels != seeds) & (seeds > 0)]):
-            waiting[wrong] = False
-            labels, logits = self.answer(np.where(waiting.take(strokes), 0, seeds))
+        labels, logits, mixtures = known[1]
+        while len(missed := np.setdiff1d(np.flatnonzero(waiting), strokes[labels == seeds])):
+            waiting[missed] = False
+            labels, logits, mixtures = self.answer(np.where(waiting.take(strokes), 0, seeds))
+        if ((labels != seeds) & (seeds > 0)).any():
+            labels = self.cut(logits, mixtures, seeds)
         coarse = logits.take(self.index[::STRIDE, ::STRIDE], axis=0)
         return labels.copy(), confidence(labels, coarse, CALIBRATION)
 
     def answer(self, seeds: np.ndarray) -> Answer:
-        """The labels that come of learning from all these seeds, and the superpixels' logits."""
+        """The labels that come of learning from all these seeds, with their logits and mixtures."""
         terms, mixtures = self.terms(seeds)
         logits = self.weighted(terms)
-        return self.cut(logits, mixtures, seeds), logits
+        return self.cut(logits, mixtures, seeds), logits, mixtures
 
     def weighted(self, terms: dict[str, np.ndarray]) -> np.ndarray:
         """The sum of the terms, each times the parameter of its name."""
