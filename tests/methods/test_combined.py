@@ -124,3 +124,12 @@ def test_a_dab_across_the_boundary_moves_only_that_boundary():
         seeds[disk(tuple(place), 5, shape=seeds.shape)] = 2
         moved = np.argwhere(solve(seeds).labels != labels)
         assert 0 < np.abs(moved - place).max() < 50
+
+
+@pytest.mark.parametrize("shape", [(40, 50), (60, 80), (90, 70), (120, 160)])
+def test_a_plain_square_in_a_small_image_has_no_halo(shape):
+    (height, width), truth, seeds = shape, np.ones(shape, int), np.zeros(shape, np.uint8)
+    truth[height // 4 : -height // 4, width // 3 : -width // 3] = 2
+    seeds[3, 5:-5], seeds[height // 2, width // 2 - 4 : width // 2 + 4] = 1, 2
+    image = np.uint8([[40, 90, 160], [210, 120, 50]])[truth - 1]
+    assert np.array_equal(segment(image, seeds).labels, truth)

@@ -5,6 +5,7 @@ the boundary on pixels, and an object keeps only what its strokes are on.
 `python -m benchmarks.fit` gives the weights.
 """
 
+import math
 from dataclasses import KW_ONLY, dataclass
 from typing import NamedTuple
 
@@ -31,6 +32,7 @@ LIGHTNESS = 0.45  # its scale in a descriptor: shading changes lightness far mor
 HINT = 0.1  # that of any further channels: they are blurred, and only colour knows the edges
 DENOISE = 0.7  # σ in pixels: or faint noise or blur would change the superpixels and roughness
 COMPACTNESS, STEPS = 6.0, 3  # SLIC's; less compact than usual, to follow thin parts
+SMALLEST = 36  # pixels a superpixel, or the roughness round an edge would be a region of its own
 VARIANCE_FLOOR = 1.0  # in Lab: what rounding to 8 bits and JPEG leave in a flat colour
 SEEDS = 800  # pixels enough for a label's mixture
 EDGE_COST = 0.07  # of a boundary along the strongest edge, so that it stays short
@@ -90,8 +92,9 @@ class Combined:
         self.points = np.dstack([self.sharp, roughness(denoised)])  # what the mixtures model
         self.boundary = boundary_weights(self.sharp) + np.float32(EDGE_COST)
 
+        count = min(self.superpixels, math.ceil(own[..., 0].size / SMALLEST))
         # Left unconnected: which crumb joins which neighbour is a matter of chance.
-        self.index = local_kmeans(denoised, self.superpixels, COMPACTNESS, STEPS)
+        self.index = local_kmeans(denoised, count, COMPACTNESS, STEPS)
         borders = region_borders(self.sharp, self.index)
         self.means = region_means(self.points, self.index)
         colors = np.hstack([self.means[:, : self.own], self.means[:, -1:]]).astype(float)
