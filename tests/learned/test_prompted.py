@@ -53,7 +53,7 @@ def test_a_mask_that_fits_adds_what_colour_cannot_know(scene, monkeypatch, ids):
 def test_where_no_mask_fits_the_answer_is_combineds(scene, monkeypatch, everything):
     image, seeds, _ = scene
     answer_with(monkeypatch, np.full(seeds.shape, everything))
-    ours, plain = segment(image, seeds, "prompted", smoothness=0), segment(image, seeds)
+    ours, plain = segment(image, seeds, "prompted"), segment(image, seeds)
     assert np.mean(ours.labels == plain.labels) > 0.999
 
 
@@ -99,7 +99,7 @@ def test_the_cut_moves_a_coarse_border_onto_the_edge(scene, monkeypatch):
     part[LEFT] = True
     rows, columns = np.indices((256, 256)) + 0.5
     depth = 30 - abs(rows * 120 / 256 - 60), 20 - abs(columns * 160 / 256 - 40)
-    masks = np.stack(4 * [np.minimum(*depth) + 1])  # a pixel too wide all round
+    masks = np.stack(4 * [np.minimum(*depth) + 2])  # two pixels too wide all round
     monkeypatch.setattr(learned, "mask_decoder", lambda *_: lambda *_: Answer(masks, np.ones(4)))
     cut, uncut = (
         np.sum((segment(image, seeds, "prompted", **options).labels == 2) != part)
