@@ -84,7 +84,8 @@ def _still_bundle(widget: Any) -> tuple[dict[str, Any], dict[str, Any]]:
     card = Image.new("RGB", (still.width, still.height + NOTICE_HEIGHT), "#e8eef4")
     card.paste(still, (0, NOTICE_HEIGHT))
     notice = "This is a still. Run the notebook to bring it to life."
-    ImageDraw.Draw(card).text((10, 6), notice, "#223344", ImageFont.load_default(15))
+    font = ImageFont.load_default(min(15, still.width / 25))
+    ImageDraw.Draw(card).text((10, 6), notice, "#223344", font)
     kind, data = compact(card)
     alt = getattr(widget, "alt", "") or "A still of a picture to draw or click on, with its result."
     return {kind: data, "text/plain": repr(widget)}, {kind: {"alt": alt}}

@@ -16,14 +16,14 @@ LEAST_IOU = {
     ("fast_marching", "color"): {"sparse": 78, "dense": 90, "graz": 84},
     ("graph_cut", "color"): {"sparse": 78},
     ("combined", "color"): {
-        "sparse": 87.2,
-        "dense": 94.4,
-        "pascal": 73.4,
-        "graz": 86.5,
+        "sparse": 89,
+        "dense": 95,
+        "pascal": 75,
+        "graz": 88.5,
         "graz2": 87.8,
-        "nuclei-dabbed": 87,
-        "nuclei-all": 87,
-        "vessels": 46,
+        "nuclei-dabbed": 90,
+        "nuclei-all": 90,
+        "vessels": 55,
     },
 }
 MOST_ERROR = {
