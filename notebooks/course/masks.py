@@ -106,14 +106,6 @@ def contest(sample: Sample, results: Mapping[str, np.ndarray]) -> tuple[Figure, 
     return panels(drawn), ious
 
 
-def times(milliseconds: Mapping[str, float]) -> Figure:
-    """A bar for each job."""
-    fig, ax = figure(height=1.6)
-    ax.bar_label(ax.barh(list(milliseconds), list(milliseconds.values())), fmt="%.0f", padding=3)
-    ax.set(xlabel="milliseconds", xmargin=0.1)
-    return fig
-
-
 # Exercises.
 
 

@@ -1,6 +1,9 @@
 """Segment Anything as the benchmarks' peer, with made-up masks."""
 
 import numpy as np
+import pytest
+
+pytest.importorskip("tqdm", reason="needs the benchmarks extra")
 
 from benchmarks.clicks import BACKGROUND, OBJECT, clicked
 from benchmarks.sam import ClickedSegmentAnything
