@@ -1,5 +1,7 @@
 """Find what the strokes were painted on: the photo, or a plain colour."""
 
+import io
+
 import numpy as np
 from imagecodecs import cms_profile
 from PIL import Image
@@ -17,7 +19,7 @@ _CAMERAS = [cms_profile("rgb", transferfunction=_CURVE, **_P3), cms_profile("ado
 
 
 def on_photo(pixels: np.ndarray, info: dict, image: np.ndarray) -> list[np.ndarray]:
-    """The file and the photo in like colours, if the file is nearer to it than a plain layer."""
+    """The file, the photo, and the photo saved as the file was. Or [], if a layer is nearer."""
     few = _thinned(pixels)
     photo = as_rgba8(as_rgb8(image) if few[..., 3].min() == 255 else image)
     wanted = _thinned(photo) * (_thinned(photo)[..., 3:] > 0)
@@ -31,7 +33,10 @@ def on_photo(pixels: np.ndarray, info: dict, image: np.ndarray) -> list[np.ndarr
     if "palette" in info and not profile:  # which has spoilt the photo too, as in a GIF
         file, full = (Image.fromarray(each[..., :3]) for each in (pixels, photo))
         photo = np.array(full.quantize(palette=file.quantize(), dither=Dither.NONE).convert("RGBA"))
-    return [_shown(pixels, profile), photo]
+    if (jpeg := {k: info[k] for k in info.keys() & {"qtables", "subsampling"}}) and not profile:
+        Image.fromarray(photo).convert("RGB").save(stream := io.BytesIO(), "JPEG", **jpeg)
+        return [pixels, photo, np.asarray(Image.open(stream).convert("RGBA"))]
+    return [_shown(pixels, profile), photo, photo]
 
 
 def plain_ground(pixels: np.ndarray, is_grey: bool, is_mask: bool) -> np.ndarray:
@@ -64,5 +69,4 @@ def _shown(pixels: np.ndarray, profile: bytes | None) -> np.ndarray:
 
 
 def _thinned(pixels: np.ndarray) -> np.ndarray:
-    step = max(1, min(pixels.shape[:2]) // 100)
-    return pixels[::step, ::step]
+    return pixels[:: (step := max(1, min(pixels.shape[:2]) // 100)), ::step]

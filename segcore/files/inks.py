@@ -31,12 +31,13 @@ def separate(file: np.ndarray, ground: np.ndarray, changed: np.ndarray, left: np
     return inks, which, amount, least < 1
 
 
-def has_second_coat(colors: np.ndarray, paper: np.ndarray) -> bool:
+def has_second_coat(colors: np.ndarray, paper: np.ndarray, error: float) -> bool:
     """Whether some colour is just what one of them would give, as a tint, over another."""
-    lit = np.array([_light(colors, gamma) - _light(paper, gamma) for gamma in _GAMMAS])
-    through = np.linspace(0.2, 0.9, 141)[:, None, None, None, None]
-    coats = lit[:, :, None] + through * lit[:, None]
-    return bool((gap(coats[..., None, :], lit[:, None, None]) < 0.009).any())
+    bare, lit = (np.array([_light(a.reshape(-1, 4), g) for g in _GAMMAS]) for a in (paper, colors))
+    lit, through = lit - bare, np.linspace(0.2, 0.9, 141)[:, None, None, None]
+    is_tint = gap(bare + lit / (1 - through), np.array(0.5)) < 0.55  # its ink is a real colour
+    coats = (lit[:, :, None] + through[..., None] * lit[:, None])[is_tint]
+    return bool((gap(coats[..., None, :], lit[is_tint.nonzero()[1], None]) < error).any())
 
 
 def _light(levels: np.ndarray, gamma: float) -> np.ndarray:

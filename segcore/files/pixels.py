@@ -1,7 +1,5 @@
 """Small measures of RGBA colours and of their neighbourhoods."""
 
-from functools import reduce
-
 import numpy as np
 from scipy import ndimage
 
@@ -13,7 +11,8 @@ OWN = np.insert(FILE_COLORS, 3, 255, axis=1)
 
 def gap(a: np.ndarray, b: np.ndarray) -> np.ndarray:
     """The largest difference in any channel."""
-    return reduce(np.maximum, np.moveaxis(np.maximum(a, b) - np.minimum(a, b), -1, 0))
+    red, green, blue, alpha = np.moveaxis(np.maximum(a, b) - np.minimum(a, b), -1, 0)
+    return np.maximum(np.maximum(red, green), np.maximum(blue, alpha))
 
 
 def hues(colors: np.ndarray, ground: np.ndarray) -> np.ndarray:

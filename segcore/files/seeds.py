@@ -71,7 +71,7 @@ def _read(pixels: np.ndarray, raster: Raster, image: np.ndarray, trimap: bool | 
     by_index = has_palette and not (is_layer and raster.samples[blank].any())
     by_grey = is_grey and not ground[0] and values[~blank].all()
     hard = not is_lossy and hard_strokes(pixels, ground, by_index or by_grey)
-    colors, which = hard or soft_strokes(pixels, ground)
+    colors, which = hard or soft_strokes(pixels, ground, ground)
     greys = np.append(ground[0], colors[:, 0])
     ids = greys.take(which) if by_grey else _numbered(colors, which, ground)
     if hard and by_index and not np.isin(codes(colors), codes(OWN)).all():

@@ -14,7 +14,7 @@ Strokes = tuple[np.ndarray, np.ndarray]  # K colours, and a map in which k means
 _DECODERS = 6  # the levels by which two programs' readings of one JPEG may differ
 _DAB = 9  # cells; a smaller blemish is overlooked
 _OTHER = "These are not strokes in up to 24 colours. Is it another picture, or an edited photo?"
-_FAINT = "A stroke is too faint, or too close to the colour under it. Use an opaque, vivid colour."
+_FAINT = "A stroke is too faint, tiny, or close to the colour under it. Use a bold, opaque brush."
 _SHADES = "Soft strokes of the same hue may be one label or two. Use distinct hues, and one brush."
 _COATS = "A colour lies only where strokes meet, and may be their overlap. Use an opaque brush."
 
@@ -41,21 +41,25 @@ def hard_strokes(pixels: np.ndarray, ground: np.ndarray, are_ids: bool) -> Strok
         return (colors, which) if doubts <= 4 + len(colors) // 10 else None
     if doubts or (gap(colors[:, None], colors) <= 3).sum() > len(colors):
         return None
-    if not on_photo and ground[3] and len(colors) <= 12 and has_second_coat(colors, ground):
-        _chosen(
-            colors, which, np.ones(12, bool), ground
-        )  # refuses it, if it lies where strokes meet
+    if not on_photo and ground[3] and len(colors) <= 12 and has_second_coat(colors, ground, 0.009):
+        _chosen(colors, which, np.ones(12, bool), ground)  # refuses it where strokes meet
     return colors, which
 
 
-def soft_strokes(pixels: np.ndarray, ground: np.ndarray) -> Strokes:
+def soft_strokes(pixels: np.ndarray, ground: np.ndarray, resaved: np.ndarray) -> Strokes:
     """The cores of strokes that are anti-aliased, feathered, translucent or compressed."""
     # The mean of a cell of 3 × 3 pixels keeps a mixture a mixture, and undoes JPEG's ripples.
-    pictures = [Image.fromarray(np.array(each, ndmin=3, copy=None)) for each in (pixels, ground)]
-    file, under = (np.asarray(each.convert("RGBa").reduce(3)) for each in pictures)
+    pictures = [Image.fromarray(np.array(a, ndmin=3, copy=None)) for a in (pixels, ground, resaved)]
+    file, under, saved = (np.asarray(each.convert("RGBa").reduce(3)) for each in pictures)
     on_photo, is_clear = ground.ndim == 3, not ground[..., 3].any()
-    change, sharp = gap(file, under), pixels[..., 3] if is_clear else gap(pixels, ground)
-    changed, middles = _above_noise(change, under)
+    change, sharp = gap(file, under), pixels[..., 3] if is_clear else gap(pixels, resaved)
+    residue = np.minimum(change, gap(file, saved))  # what saving alone does not explain
+    typical = np.sort(change, axis=None, kind="stable")[: change.size // 2 + 1].mean()
+    noise: np.ndarray | int = 2 if on_photo else 4
+    if on_photo and typical > 0.02:  # a compressed photo, which errs most at its edges
+        noise = gap(spread(under, 1), CLEAR) // 8 + np.uint8(min(3 + 4 * typical, 32))
+    changed = (residue > noise) & (change > grown(change, 5) // 5)  # a stroke echoes in its block
+    middles = changed & (change // 2 > noise) & (change > grown(change, 1) // 3 * 2)
     inks, ink_at, amount, fits = separate(file, under, changed, middles)
     tones, beneath = (np.asarray(Image.fromarray(each).convert("L")) for each in (file, under))
     is_even = spread(np.roll(np.array(pictures[0].convert("L")), -1, (0, 1)), 1)[::3, ::3] < 48
@@ -65,16 +69,19 @@ def soft_strokes(pixels: np.ndarray, ground: np.ndarray) -> Strokes:
     visible = middles & fits & (peak > faint)
     paints, (which, edge, weak) = [], np.zeros((3, *change.shape), np.uint8)
     for k in np.unique(ink_at[visible]):
-        if not (stroke := total(ink_at == k, visible) > 1).any():
-            continue
+        if not (stroke := total(ink_at == k, visible) > (not on_photo)).any():
+            continue  # a lone cell may be where two regions of a map mix
         level = stroke * (amount if on_photo else change)
         slopes = spread(level, 1)[stroke] + 1e-3
         flank = 1 + int(level.max() * slopes.sum() / (slopes @ slopes))  # height over slope
-        crest = grown(level, flank)
+        # Within sharp edges, a level patch is a crest of its own, even beside a higher one.
+        terrace = grown(level * (visible & (spread(level, 1) < 12)), 1) * (flank + 2 * on_photo < 3)
+        crest = np.where(terrace, terrace, grown(level, flank))
         top = stroke & (level >= crest - crest // 10)
         core = np.maximum(0.4 * crest[stroke], 0.3 * on_photo * np.quantile(level[stroke], 0.95))
         edge[stroke] = (change[stroke] * core / level[stroke].clip(1)).clip(12, 255)
-        shades = [] if is_clear else _flat_shades(stroke, top & is_even, tones, beneath)
+        inner = stroke & (is_even | (np.median(terrace[stroke]) == 0))
+        shades = [] if is_clear else _flat_shades(inner, top & is_even, tones, beneath)
         for shade in sorted(shades, key=lambda each: level[each].mean()):
             paints.append((np.median(at(file, shade), axis=0), True))
             which[stroke & (grown(shade, 1) | grown(shade, 2 * flank) & (which == 0))] = len(paints)
@@ -84,14 +91,17 @@ def soft_strokes(pixels: np.ndarray, ground: np.ndarray) -> Strokes:
         if len(shades) < 2:  # a weaker part may be another shade, unless its alpha shows why
             which[stroke], height = len(paints), crest if on_photo else peak
             lack = np.quantile(height[top], 0.8) / height[top].clip(1) - 1
-            weak[top] = (lack > 1 / 3) & (lack * change[top] > 24) & (not is_clear) | ~fits[top]
+            weak[top] = (lack > 1 / 3) & (lack * change[top] > 12) & (not is_clear) | ~fits[top]
             weak[stroke] &= (3 * total(stroke, weak) > total(stroke, top))[stroke]  # no taper
     colors = np.rint([color for color, _ in paints]).astype(np.uint8).reshape(-1, 4)
     are_flat = np.array([is_flat for _, is_flat in paints], bool)
     if len(inks) > 24 or (changed.mean() > 0.75 and np.median(spread(tones, 1)) > 2):
         raise ValueError(_OTHER)  # regions that fill the picture would be flat
     which = _chosen(colors, which, are_flat, under)
-    lost = (middles | changed & ~fits) & ~grown(which > 0, 3) & (change > _DECODERS)
+    # Left over are strong changes with no seeds near, and patches, however faint, with none.
+    limit = (2 if resaved is ground else 4) + 4 * np.quantile(residue * ~grown(which > 0, 5), 0.95)
+    lost = (middles | changed & ~fits) & ~(near := grown(which > 0, 3)) & (change > _DECODERS)
+    lost |= (trace := on_photo & (residue > limit)) & (total(grown(trace, 1), near) == 0)
     if len(inks) and total(grown(lost, 3), lost).max() > _DAB:
         raise ValueError(_FAINT)
     sizes, hue = np.bincount(which[which > 0] - 1), hues(colors, ground)
@@ -105,17 +115,11 @@ def soft_strokes(pixels: np.ndarray, ground: np.ndarray) -> Strokes:
         raise ValueError(_SHADES)
     cells = np.array([np.where(changed, each, grown(each, 1)) for each in (which, edge)])
     cells = cells.repeat(3, 2).repeat(3, 1)[:, : len(sharp), : sharp.shape[1]]
-    return colors, cells[0] * (sharp >= cells[1])
-
-
-def _above_noise(change: np.ndarray, under: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """The cells that have changed, and the middles of their strokes."""
-    typical = np.sort(change, axis=None, kind="stable")[: change.size // 2 + 1].mean()
-    noise: np.ndarray | int = 4 if under.size == 4 else 2
-    if under.size > 4 and typical > 0.02:  # a compressed photo, which errs most at its edges
-        noise = gap(spread(under, 1), CLEAR) // 8 + np.uint8(min(3 + 4 * typical, 32))
-    changed = (change > noise) & (change > grown(change, 5) // 5)  # a stroke echoes in its block
-    return changed, changed & (change // 2 > noise) & (change > grown(change, 1) // 3 * 2)
+    seeds = cells[0] * (sharp >= cells[1])
+    for k in np.unique(which[(which > 0) & (grown(which, 2) != -grown(-which, 2))]):
+        near = grown(cells[0] == k, 6) & (seeds > 0)  # where paints meet, a cell is too coarse
+        seeds[near] = np.where(gap(at(pixels, near), colors[k - 1]) < 12, k, seeds[near])
+    return colors, seeds
 
 
 def _flat_shades(stroke: np.ndarray, top: np.ndarray, tones: np.ndarray, under: np.ndarray) -> list:
@@ -132,7 +136,6 @@ def _flat_shades(stroke: np.ndarray, top: np.ndarray, tones: np.ndarray, under: 
 def _chosen(colors: NDArray, which: NDArray, are_flat: NDArray, ground: NDArray) -> NDArray:
     """Drop the mixtures that are hemmed in by larger strokes. Refuse those that may be labels."""
     kept, sizes = which.copy(), np.bincount(which[which > 0])
-    on_paper = ground.size == 4 and ground[..., 3].all()  # elsewhere, flat paint is opaque
     is_paint = np.ptp(colors[:, :3], axis=1).any()  # and not grey ids
     for k in np.flatnonzero(sizes) if (grown(which, 1) > which)[which > 0].any() else ():
         own, others = which == k, (which != k) & (which > 0)
@@ -145,11 +148,12 @@ def _chosen(colors: NDArray, which: NDArray, are_flat: NDArray, ground: NDArray)
             parts = colors - at(ground, hemmed).mean(axis=0)
             shares, error = nnls(parts[met - 1].T, parts[k - 1])
             # A second coat adds to the first, and touches the ground where the two part.
-            is_coat = 1.1 < shares.sum() < 2.2 and not which[grown(hemmed, 2)].all()
+            is_coat = ground.size == 4 and has_second_coat(colors[[k - 1, *met - 1]], ground, 0.04)
+            is_coat = is_coat and 1.1 < shares.sum() < 2.2 and not which[grown(hemmed, 2)].all()
             is_fringe = ground.ndim == 3 and (rim[hemmed].all() or shares.sum() < 0.3 * is_paint)
             if error < np.linalg.norm(parts[k - 1]) / 4:
                 if is_fringe or (not are_flat[k - 1] and 3 * hemmed.sum() < sizes[met].sum()):
                     kept[hemmed] = 0
-                elif not are_flat[k - 1] or (is_coat and is_paint and on_paper):
+                elif not are_flat[k - 1] or (is_coat and is_paint):
                     raise ValueError(_COATS)
     return kept

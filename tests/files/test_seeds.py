@@ -442,3 +442,64 @@ def test_a_very_wide_brush_gives_no_seeds_in_its_tail():
     picture = np.rint(photo + amount[..., None] * (np.array(RED) - photo)).astype(np.uint8)
     seeds = read_seeds(saved(picture, compress_level=1), photo)
     assert (seeds[amount > 0.75] == 1).all() and not seeds[amount < 0.15].any()
+
+
+def test_a_stroke_that_cannot_be_seen_is_not_dropped_in_silence():
+    photo = CAT.copy()
+    photo[110:] = 4
+    picture, _ = paint(photo, [RED, BLACK], 5, soft=True)
+    with pytest.raises(ValueError, match="close to the colour under it"):
+        read_seeds(saved(picture), photo)
+
+
+def test_a_faint_stroke_is_noticed_among_the_noise_of_a_jpeg():
+    picture, _ = paint(CAT, [RED], soft=True)
+    picture.paste((128, 128, 128), mask=Image.fromarray(coverage(LINES[1][:2], 7, True) // 8))
+    with pytest.raises(ValueError, match="too faint"):
+        read(saved(picture, "JPEG"))
+
+
+@pytest.mark.parametrize("quality", [60, 85])
+def test_jpeg_noise_on_a_speckled_photo_is_neither_a_stroke_nor_seeds(quality):
+    photo = np.dstack([data.camera()[:300, :451]] * 3)
+    flowers = np.random.default_rng(0).random((100, 151)) < 0.1
+    photo[flowers.repeat(3, 0).repeat(3, 1)[:, :451]] = (200, 200, 0)
+    picture, meant = paint(photo, [RED, BLUE], 9, soft=True)
+    assert_strokes(read_seeds(saved(picture, "JPEG", quality=quality), photo), meant)
+
+
+@pytest.mark.parametrize("share", [0.001, 0.03, 1])
+def test_an_editor_may_round_the_photo_differently(share):
+    random = np.random.default_rng(0)
+    jitter = random.choice([-1, 1], CAT.shape) * (random.random(CAT.shape) < share)
+    picture, meant = paint((CAT + jitter).clip(0, 255), [RED, GREEN], soft=True)
+    assert_strokes(read(saved(picture, "JPEG")), meant)
+
+
+def test_pale_airbrushed_shades_are_not_merged():
+    picture, _ = paint(WHITE, [])
+    for line, color in zip(LINES, [(191, 191, 255), (210, 210, 255)], strict=False):
+        amount = ndimage.gaussian_filter(coverage(line, 15, soft=False), 4)
+        picture.paste(color, mask=Image.fromarray(amount))
+    with pytest.raises(ValueError, match="same hue"):
+        read(saved(picture))
+
+
+def discs(*circles):
+    y, x = np.indices(SHAPE)
+    meant = np.zeros(SHAPE, int)
+    for label, (column, row, radius) in enumerate(circles, 1):
+        meant[np.hypot(x - column, y - row) < radius] = label
+    return meant
+
+
+def test_touching_greys_in_a_jpeg_keep_their_ids():
+    meant = discs((120, 150, 70), (120, 160, 15), (300, 95, 25), (310, 150, 60), (370, 190, 30))
+    ids = np.uint8([0, 150, 50, 100, 225, 200])[meant]
+    assert_strokes(read(saved(ids, "JPEG", quality=85)), ids)
+
+
+def test_a_region_between_two_vivid_ones_is_not_their_overlap():
+    meant = discs((150, 150, 70), (220, 205, 22), (275, 150, 70))
+    colors = np.uint8([WHITE, (227, 253, 9), (2, 179, 54), (37, 185, 196)])
+    assert_strokes(read(saved(colors[meant], "JPEG", quality=85)), meant)
