@@ -169,7 +169,7 @@ def calibration(
         for seeds in map(case.seeds, case.seed_files):
             with patch.object(confidence, "cues", watched):
                 segmenter(seeds)
-            labels, values = seen[-1 if method == "prompted" else 0]  # it asks `combined` first
+            labels, values = seen[-1]  # one method may ask another first
             seen.clear()
             truth, free = (
                 enlarge(m, labels.shape)[::step, ::step] for m in (case.truth(), seeds == 0)
